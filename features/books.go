@@ -1,0 +1,153 @@
+// Package features turns a hotel's records into what was known on one morning:
+// the books, the base BAR, and each night's six factors and days-out bucket.
+//
+// NewBooks and NewMorning are the only way from records to a model, and both
+// drop whatever is dated on or after their morning.
+package features
+
+import (
+	"cmp"
+	"slices"
+
+	"pricer/hotel"
+)
+
+// Tally sums the rooms on the books for one night.
+type Tally struct {
+	Rooms       int
+	Revenue     hotel.Money
+	PaidRooms   int // rooms at a rate above zero
+	PaidRevenue hotel.Money
+	Lost        int // rooms cancelled or not shown so far
+}
+
+// step is a night's tally after everything that happened on day.
+type step struct {
+	day hotel.Date
+	Tally
+}
+
+// Books are a hotel's reservations as known on the morning of AsOf. They answer
+// for that morning and every earlier one, and are safe to share.
+type Books struct {
+	AsOf hotel.Date
+	// Holds lists every stay of a night or more that has been on the books on
+	// some morning, ordered by From. It is read-only.
+	Holds []Hold
+
+	origin hotel.Date // the night of steps[0]
+	steps  [][]step
+	first  hotel.Date
+}
+
+// NewBooks indexes the reservations, which it keeps and never changes.
+func NewBooks(reservations []hotel.Reservation, asOf hotel.Date) *Books {
+	b := &Books{AsOf: asOf, Holds: holdsBefore(reservations, asOf)}
+	if len(b.Holds) == 0 {
+		return b
+	}
+	var ended []*Hold
+	var end hotel.Date
+	b.origin = Open
+	for i := range b.Holds {
+		h := &b.Holds[i]
+		b.origin, end = min(b.origin, h.Arrival), max(end, h.Departure)
+		if h.Until != Open {
+			ended = append(ended, h)
+		}
+	}
+	slices.SortFunc(ended, func(a, b *Hold) int { return cmp.Compare(a.Until, b.Until) })
+
+	b.steps = make([][]step, end-b.origin)
+	for i := range b.Holds {
+		h := &b.Holds[i]
+		for ; len(ended) > 0 && ended[0].Until <= h.From; ended = ended[1:] {
+			b.post(ended[0], ended[0].Until, -1)
+		}
+		b.post(h, h.From, +1)
+	}
+	for _, h := range ended {
+		b.post(h, h.Until, -1)
+	}
+	b.first = b.findFirstNight()
+	return b
+}
+
+// post adds a hold to its nights, or takes it off. Days must come in order.
+func (b *Books) post(h *Hold, day hotel.Date, sign int) {
+	rooms := sign * int(h.Rooms)
+	for night := h.Arrival; night < h.Departure; night++ {
+		steps := &b.steps[night-b.origin]
+		if n := len(*steps); n == 0 {
+			*steps = append(make([]step, 0, 32), step{day: day})
+		} else if last := (*steps)[n-1]; last.day != day {
+			*steps = append(*steps, step{day, last.Tally})
+		}
+		t, revenue := &(*steps)[len(*steps)-1].Tally, h.Revenue(night)
+		t.Rooms += rooms
+		t.Revenue += hotel.Money(sign) * revenue
+		if revenue > 0 {
+			t.PaidRooms += rooms
+			t.PaidRevenue += hotel.Money(sign) * revenue
+		}
+		if sign < 0 && h.Lost {
+			t.Lost += int(h.Rooms)
+		}
+	}
+}
+
+// Tally returns the books for night as known on the morning of asOf. A
+// reservation cancelled later still counts.
+func (b *Books) Tally(night, asOf hotel.Date) Tally {
+	i := night.Sub(b.origin)
+	if i < 0 || i >= len(b.steps) {
+		return Tally{}
+	}
+	steps := b.steps[i]
+	n, _ := slices.BinarySearchFunc(steps, asOf, func(s step, day hotel.Date) int { return int(s.day - day) })
+	if n == 0 {
+		return Tally{}
+	}
+	return steps[n-1].Tally
+}
+
+// Rooms returns the rooms held for night as known on the morning of asOf.
+func (b *Books) Rooms(night, asOf hotel.Date) int { return b.Tally(night, asOf).Rooms }
+
+// Final returns the rooms of a night that is over.
+func (b *Books) Final(night hotel.Date) int { return b.Rooms(night, b.AsOf) }
+
+// FirstNight returns the night on which the hotel's history starts, or zero for
+// empty books.
+func (b *Books) FirstNight() hotel.Date { return b.first }
+
+// Covers reports whether the history reaches night as seen from the morning of
+// asOf. Where it does not, empty books mean "unknown", not "no rooms".
+func (b *Books) Covers(night, asOf hotel.Date) bool {
+	return len(b.Holds) > 0 && night >= b.first && asOf >= b.Holds[0].From && asOf < b.origin.Add(len(b.steps))
+}
+
+// findFirstNight passes over strays: a mistyped year or a test booking, long
+// before the rest, must not turn the empty months after it into a last year.
+func (b *Books) findFirstNight() hotel.Date {
+	const gap, strayShare = 28, 100
+	total := 0
+	for _, steps := range b.steps {
+		total += len(steps)
+	}
+	first, seen, empty := 0, 0, 0
+	for i, steps := range b.steps {
+		if len(steps) == 0 {
+			empty++
+			continue
+		}
+		if seen*strayShare > total {
+			break
+		}
+		if empty >= gap {
+			first = i
+		}
+		seen, empty = seen+len(steps), 0
+	}
+	return b.origin.Add(first)
+}

@@ -1,0 +1,95 @@
+package pricing
+
+import (
+	"pricer/features"
+	"pricer/hotel"
+)
+
+// Calendar is the result of one run: every policy's price for every night.
+type Calendar struct {
+	AsOf         hotel.Date     `json:"as_of"`
+	Currency     hotel.Currency `json:"currency"`
+	TableVersion int            `json:"table_version"`
+	// Live is the policy that the property had chosen when the run was made.
+	Live     string  `json:"live"`
+	Nights   []Night `json:"nights"`
+	Policies []Sheet `json:"policies"`
+}
+
+// Night is what the run knew about one night.
+type Night struct {
+	State   features.State `json:"state"`
+	Base    features.Base  `json:"base"`
+	Outlook Outlook        `json:"outlook"`
+}
+
+// Sheet is one policy's prices, running beside Calendar.Nights.
+type Sheet struct {
+	Policy string `json:"policy"`
+	// Failed says why the policy could not price. The prices are then the table's.
+	Failed string `json:"failed,omitempty"`
+	// Unfit says why the prices, though the policy's own, must not be served as live.
+	Unfit  string   `json:"unfit,omitempty"`
+	Prices []Priced `json:"prices"`
+}
+
+// Priced is one policy's price for one night.
+type Priced struct {
+	Rate hotel.Money `json:"rate"`
+	// Adjustment is the policy's own when no guardrail or test moved the price,
+	// and otherwise the one that Rate amounts to.
+	Adjustment float64     `json:"adjustment"`
+	Guardrails []Guardrail `json:"guardrails,omitempty"`
+	Reason     string      `json:"reason"`
+	// Test is the price test in Rate, as in hotel.PriceList.
+	Test      float64     `json:"test,omitempty"`
+	RoomValue hotel.Money `json:"room_value,omitempty"`
+}
+
+// Index returns the position of night in Nights, and false if it is not there.
+func (c *Calendar) Index(night hotel.Date) (int, bool) {
+	i := night.Sub(c.AsOf)
+	return i, i >= 0 && i < len(c.Nights)
+}
+
+// Sheet returns a policy's prices, or nil if the run did not have that policy.
+func (c *Calendar) Sheet(policy string) *Sheet {
+	for i := range c.Policies {
+		if c.Policies[i].Policy == policy {
+			return &c.Policies[i]
+		}
+	}
+	return nil
+}
+
+// Serving returns the prices that guests see when policy is the live one. If
+// they are the table's in its place, why says so.
+func (c *Calendar) Serving(policy string) (sheet *Sheet, why string) {
+	switch sheet = c.Sheet(policy); {
+	case sheet == nil:
+		why = policy + " was not part of this run"
+	case sheet.Failed != "":
+		why = sheet.Failed
+	case sheet.Unfit != "":
+		why = sheet.Unfit
+	default:
+		return sheet, ""
+	}
+	return c.Sheet(Zak{}.Name()), why
+}
+
+// PriceList returns what is published when policy is live and the overrides hold.
+func (c *Calendar) PriceList(policy string, overrides []hotel.Override) hotel.PriceList {
+	sheet, _ := c.Serving(policy)
+	n := len(c.Nights)
+	list := hotel.PriceList{AsOf: c.AsOf, Base: make([]hotel.Money, n), Rates: make([]hotel.Money, n), Tests: make([]float32, n)}
+	for i, p := range sheet.Prices {
+		list.Base[i], list.Rates[i], list.Tests[i] = c.Nights[i].Base.Rate, p.Rate, float32(p.Test)
+	}
+	for _, o := range overrides {
+		if i, ok := c.Index(o.Date); ok {
+			list.Rates[i], list.Tests[i] = o.Price(list.Base[i]), 0
+		}
+	}
+	return list
+}

@@ -1,0 +1,108 @@
+package pricing
+
+import (
+	"math"
+
+	"pricer/hotel"
+)
+
+// Guardrail names a limit that changed a price, as the property's settings do.
+type Guardrail string
+
+// The guardrails, in the order in which they act.
+const (
+	MaxDailyMove  Guardrail = "max_daily_move"
+	MinAdjustment Guardrail = "min_adjustment"
+	MaxAdjustment Guardrail = "max_adjustment"
+	MinRate       Guardrail = "min_rate"
+	MaxRate       Guardrail = "max_rate"
+	Rounding      Guardrail = "rounding"
+)
+
+// limit is a closed range of rates, with the guardrails that set its ends.
+type limit struct {
+	low, high      hotel.Money
+	floor, ceiling Guardrail
+}
+
+// share returns the whole minor units within rate × (1 + down) and rate × (1 + up).
+func share(rate hotel.Money, down, up float64, floor, ceiling Guardrail) limit {
+	const dust = 1e-6
+	low := max(1, hotel.Money(math.Ceil(float64(rate)*(1+down)-dust)))
+	return limit{low, max(low, hotel.Money(float64(rate)*(1+up)+dust)), floor, ceiling}
+}
+
+func (l limit) clamp(rate hotel.Money) hotel.Money { return max(l.low, min(l.high, rate)) }
+
+// then returns the rates that can be left after l and then next have acted.
+func (l limit) then(next limit) limit { return limit{low: next.clamp(l.low), high: next.clamp(l.high)} }
+
+func bounds(g hotel.Guardrails, base hotel.Money) (relative, absolute limit) {
+	absolute = limit{max(1, g.MinRate), g.MaxRate, MinRate, MaxRate}
+	if g.MaxRate == 0 {
+		absolute.high = math.MaxInt64
+	}
+	return share(base, g.MinAdjustment, g.MaxAdjustment, MinAdjustment, MaxAdjustment), absolute
+}
+
+// Bounds returns the lowest and the highest rate that g allows on a base.
+func Bounds(g hotel.Guardrails, base hotel.Money) (low, high hotel.Money) {
+	relative, absolute := bounds(g, base)
+	l := relative.then(absolute)
+	return l.low, l.high
+}
+
+// anchor is the rate of an earlier morning, which a new rate may not stray far from.
+type anchor struct {
+	rate hotel.Money // zero for none
+	days int
+}
+
+// guard returns the rate for an adjustment and the guardrails that acted on it.
+func guard(g hotel.Guardrails, base hotel.Money, adjustment float64, from anchor) (hotel.Money, []Guardrail) {
+	move := limit{low: 1, high: math.MaxInt64}
+	if from.rate != 0 {
+		days := float64(from.days)
+		down, up := math.Pow(max(0, 1-g.MaxDailyMove), days)-1, min(math.Pow(1+g.MaxDailyMove, days)-1, 1e3)
+		move = share(from.rate, down, up, MaxDailyMove, MaxDailyMove)
+	}
+	relative, absolute := bounds(g, base)
+
+	var acted []Guardrail
+	rate := base.Adjust(max(-1, min(adjustment, 1e3)))
+	for _, l := range []limit{move, relative, absolute} {
+		if rate < l.low && l.floor != "" {
+			acted = append(acted, l.floor)
+		} else if rate > l.high {
+			acted = append(acted, l.ceiling)
+		}
+		rate = l.clamp(rate)
+	}
+	// Where min_rate or max_rate overrules the adjustment bounds, only it binds the rounding.
+	inside := relative.then(absolute)
+	if absolute.low > relative.high || absolute.high < relative.low {
+		inside = absolute
+	}
+	rounded := roundWithin(rate, g.Rounding, move.then(inside), inside)
+	if rounded != rate {
+		acted = append(acted, Rounding)
+	}
+	return rounded, acted
+}
+
+// roundWithin returns the multiple of step nearest to rate inside the first
+// limit that holds one. If the bounds leave no room for any, rate stays as it is.
+func roundWithin(rate, step hotel.Money, limits ...limit) hotel.Money {
+	near, far := rate/step*step, (rate+step-1)/step*step
+	if 2*(rate-near) >= step {
+		near, far = far, near
+	}
+	for _, l := range limits {
+		for _, r := range []hotel.Money{near, far} {
+			if l.clamp(r) == r {
+				return r
+			}
+		}
+	}
+	return rate
+}

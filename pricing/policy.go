@@ -1,0 +1,68 @@
+// Package pricing turns a morning into a calendar of rates. Production, replay
+// and simulation all go through Train and Price.
+package pricing
+
+import (
+	"strings"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/zakrules"
+)
+
+// Policy proposes adjustments. To add one, write a file here and list it in All.
+type Policy interface {
+	Name() string
+	// Propose returns one proposal for each of s.States, before guardrails.
+	Propose(s *Situation) ([]Proposal, error)
+}
+
+// Situation is all that a policy may look at.
+type Situation struct {
+	Property hotel.Property
+	Table    *zakrules.Table
+	Models   *Models
+	// States are the nights from Morning.AsOf on, in order; in a what-if, one
+	// made-up state with no date.
+	States []features.State
+	// Morning and Outlook, which runs beside States, are nil in a what-if.
+	Morning *features.Morning
+	Outlook []Outlook
+	// Live is true when the policy's prices are the ones that guests will see.
+	Live bool
+}
+
+// Proposal is a policy's answer for one night.
+type Proposal struct {
+	// Adjustment gives the rate as base BAR × (1 + Adjustment).
+	Adjustment float64
+	// Reason says why, in a sentence for a revenue manager.
+	Reason string
+	// Test asks for a price test: the rate is moved by this share of itself.
+	// It is not part of Adjustment.
+	Test float64
+	// RoomValue is what the last room is worth, if the policy knows.
+	RoomValue hotel.Money
+}
+
+// All returns the policies, in the order in which reports show them.
+func All() []Policy { return []Policy{Zak{}} }
+
+// Find returns the policy of that name.
+func Find(name string) (Policy, error) {
+	for _, p := range All() {
+		if p.Name() == name {
+			return p, nil
+		}
+	}
+	return nil, hotel.Invalidf("there is no policy %q; choose one of %s", name, strings.Join(Names(), ", "))
+}
+
+// Names returns the names of All.
+func Names() []string {
+	var names []string
+	for _, p := range All() {
+		names = append(names, p.Name())
+	}
+	return names
+}

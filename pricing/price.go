@@ -1,0 +1,148 @@
+package pricing
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/zakrules"
+)
+
+// Run is the input of Price.
+type Run struct {
+	Morning *features.Morning
+	Table   *zakrules.Table
+	// Models must have been trained on or before the morning.
+	Models *Models
+	// Previous is the latest calendar of an earlier morning, or nil.
+	Previous *Calendar
+	// Policies defaults to All. The table always prices, since it is the stand-in.
+	Policies []Policy
+	// Nights defaults to hotel.Horizon.
+	Nights int
+}
+
+// Price makes a morning's calendar. The same Run always gives the same calendar.
+// A policy that fails does not fail the run: its sheet says so and holds the
+// table's prices.
+func Price(r Run) (*Calendar, error) {
+	m := r.Morning
+	c := &Calendar{AsOf: m.AsOf, Currency: m.Property.Currency, TableVersion: r.Table.Version, Live: m.Property.LivePolicy}
+	s, err := r.situation()
+	if err != nil {
+		return nil, err
+	}
+	for i, state := range s.States {
+		c.Nights = append(c.Nights, Night{State: state, Base: m.BaseBAR(state.Date), Outlook: s.Outlook[i]})
+	}
+
+	policies := r.Policies
+	if policies == nil {
+		policies = All()
+	}
+	if !slices.ContainsFunc(policies, func(p Policy) bool { return p.Name() == Zak{}.Name() }) {
+		policies = append([]Policy{Zak{}}, policies...)
+	}
+	proposals := make([][]Proposal, len(policies))
+	for i, p := range policies {
+		sheet := Sheet{Policy: p.Name(), Unfit: r.Models.Expert.unfit(p.Name())}
+		s.Live = p.Name() == c.Live
+		if proposals[i], err = Propose(p, s); err != nil {
+			sheet.Failed = err.Error()
+			if proposals[i], err = Propose(Zak{}, s); err != nil {
+				return nil, err
+			}
+		}
+		c.Policies = append(c.Policies, sheet)
+	}
+	for i := range c.Policies {
+		r.applyGuardrails(c, &c.Policies[i], proposals[i])
+	}
+	return c, nil
+}
+
+func (r Run) situation() (*Situation, error) {
+	m, nights := r.Morning, cmp.Or(r.Nights, hotel.Horizon)
+	if m.BaseBAR(m.AsOf).Rate == 0 || m.BaseBAR(m.AsOf.Add(nights-1)).Rate == 0 {
+		return nil, hotel.Invalidf("%s has no base BAR as of %s: set the property's base_bar, upload a BAR calendar, or import paid reservations booked before that date",
+			m.Property.ID, m.AsOf)
+	}
+	s := &Situation{Property: m.Property, Table: r.Table, Models: r.Models, Morning: m, Outlook: r.Models.Demand.outlook(m, nights)}
+	for i, outlook := range s.Outlook {
+		ours := features.Estimates{Elasticity: r.Models.Demand.elasticity()}
+		if outlook.Known {
+			ours.Forecast = new(outlook.Rooms)
+		}
+		s.States = append(s.States, m.State(m.AsOf.Add(i), m.AsOf, ours))
+	}
+	return s, nil
+}
+
+// Propose asks a policy for its proposals and refuses any that is not a number.
+// Its error names the policy.
+func Propose(p Policy, s *Situation) (proposals []Proposal, err error) {
+	defer func() {
+		if fault := recover(); fault != nil { // gonum reports bad numbers by panicking
+			err = fmt.Errorf("%v", fault)
+		}
+		if err != nil {
+			proposals, err = nil, fmt.Errorf("%s could not price: %w", p.Name(), err)
+		}
+	}()
+	if proposals, err = p.Propose(s); err != nil {
+		return nil, err
+	}
+	for i, state := range s.States {
+		if a := proposals[i].Adjustment + proposals[i].Test; math.IsNaN(a) || math.IsInf(a, 0) {
+			return nil, fmt.Errorf("its adjustment at %d days out is %v", state.DaysOut, a)
+		}
+	}
+	return proposals, nil
+}
+
+// applyGuardrails fills in the sheet. The live sheet moves from the rates that
+// were live before, whichever policy made them; any other from its own.
+func (r Run) applyGuardrails(c *Calendar, sheet *Sheet, proposals []Proposal) {
+	var before *Sheet
+	if r.Previous != nil && r.Previous.AsOf < c.AsOf {
+		before = r.Previous.Sheet(sheet.Policy)
+		if live, _ := c.Serving(c.Live); live == sheet {
+			before, _ = r.Previous.Serving(r.Previous.Live)
+		}
+	}
+	sheet.Prices = make([]Priced, len(proposals))
+	for i, p := range proposals {
+		var from anchor
+		if before != nil {
+			if j, ok := r.Previous.Index(c.AsOf.Add(i)); ok {
+				from = anchor{before.Prices[j].Rate, c.AsOf.Sub(r.Previous.AsOf)}
+			}
+		}
+		sheet.Prices[i] = priced(r.Morning.Property.Guardrails, c.Nights[i].Base.Rate, p, from)
+	}
+}
+
+// priced applies the guardrails to a proposal. A price test runs only if the
+// limits would let it go either way: dropping one direction alone would tie the
+// tests to demand, and they would stop being random.
+func priced(g hotel.Guardrails, base hotel.Money, p Proposal, from anchor) Priced {
+	out := Priced{Adjustment: p.Adjustment, Reason: p.Reason, RoomValue: p.RoomValue}
+	out.Rate, out.Guardrails = guard(g, base, p.Adjustment, from)
+	if p.Test != 0 {
+		tested, acted := guard(g, base, (1+p.Adjustment)*(1+p.Test)-1, from)
+		_, mirrored := guard(g, base, (1+p.Adjustment)*(1-p.Test)-1, from)
+		if !Limited(acted) && !Limited(mirrored) {
+			out.Rate, out.Guardrails, out.Test = tested, acted, tested.Over(out.Rate)
+		}
+	}
+	if out.Guardrails != nil || out.Test != 0 {
+		out.Adjustment = out.Rate.Over(base)
+	}
+	return out
+}
+
+// Limited reports whether a guardrail other than rounding acted.
+func Limited(acted []Guardrail) bool { return len(acted) > 0 && acted[0] != Rounding }

@@ -1,0 +1,94 @@
+package cancel
+
+import (
+	"iter"
+	"math"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/models/regress"
+)
+
+// Risk is one hold under a model. It is not safe to share.
+type Risk struct {
+	*features.Hold
+	// Index is the hold's place in Books.Holds.
+	Index int
+	// Block is the number of rooms that were booked together with it, its own included.
+	Block float64
+
+	hazards *hazards
+}
+
+// hazards are those of one profile, worked out as they are needed.
+type hazards struct {
+	weights []float64
+	layout  *layout
+	profile profile
+	logKeep [stages][ages]float64 // log(1 - hazard)
+}
+
+func (z *hazards) at(s spell) float64 {
+	cell := &z.logKeep[s.stage][s.age]
+	if *cell == 0 {
+		logOdds := 0.0
+		for _, i := range z.layout.inputs(make([]int32, 0, 32), z.profile, s.stage, s.age) {
+			logOdds += z.weights[i]
+		}
+		*cell = math.Log(regress.Sigmoid(-logOdds))
+	}
+	return *cell
+}
+
+// Chance returns the probability that the hold is stayed, given that it was on
+// the books on the morning of day.
+func (r Risk) Chance(day hotel.Date) float64 {
+	logChance := 0.0
+	for s := range spells(r.Hold, day, r.Departure-1) {
+		logChance += float64(s.days) * r.hazards.at(s)
+	}
+	return math.Exp(logChance)
+}
+
+// Risks yields the holds of b, ended or not, that depart after the given night.
+func (m *Model) Risks(b *features.Books, after hotel.Date) iter.Seq[Risk] {
+	return func(yield func(Risk) bool) {
+		l := newLayout(&m.Words)
+		known := make(map[profile]*hazards)
+		for _, booking := range m.Words.bookings(b.Holds, after) {
+			z := known[booking.profile]
+			if z == nil {
+				z = &hazards{weights: m.Weights, layout: &l, profile: booking.profile}
+				known[booking.profile] = z
+			}
+			if !yield(Risk{&b.Holds[booking.index], booking.index, booking.block, z}) {
+				return
+			}
+		}
+	}
+}
+
+// Survival returns, for each of b.Holds, the chance that it is stayed. It is zero
+// for a hold that has left the books or departed.
+func (m *Model) Survival(b *features.Books) []float64 {
+	chances := make([]float64, len(b.Holds))
+	for r := range m.Risks(b, b.AsOf) {
+		if r.On(b.AsOf) {
+			chances[r.Index] = r.Chance(b.AsOf)
+		}
+	}
+	return chances
+}
+
+// Surviving returns the rooms on the books that are expected to stay, for that
+// many nights from b.AsOf on.
+func (m *Model) Surviving(b *features.Books, nights int) []float64 {
+	rooms := make([]float64, nights)
+	for i, chance := range m.Survival(b) {
+		h := &b.Holds[i]
+		for n := max(0, h.Arrival.Sub(b.AsOf)); n < min(nights, h.Departure.Sub(b.AsOf)); n++ {
+			rooms[n] += chance * float64(h.Rooms)
+		}
+	}
+	return rooms
+}

@@ -1,0 +1,92 @@
+package market
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"pricer/hotel"
+)
+
+// Sample is a made-up hotel with everything it has recorded before some morning.
+type Sample struct {
+	Property hotel.Property
+	History  hotel.History
+}
+
+// Demo returns a city hotel and a resort, each with two years of history before today.
+func Demo(today hotel.Date) []Sample {
+	const seed = 1
+	town, coast := city(), resort()
+	coast.Name = "seaside"
+	samples := []Sample{town.bookedFarAhead().sample(seed, today, 2*hotel.Year), coast.bookedFarAhead().sample(seed, today, 2*hotel.Year)}
+	samples[0].Property.Name, samples[1].Property.Name = "City Hotel (sample)", "Seaside Resort (sample)"
+	return samples
+}
+
+// Small returns a hotel of 10 to 40 rooms with 13 months of history before today.
+// Its id is "hotel-" and the seed.
+func Small(seed uint64, today hotel.Date) Sample {
+	markets := All()
+	m := markets[seed%uint64(len(markets))]
+	m.Name, m.Rooms = fmt.Sprintf("hotel-%d", seed), 10+int(seed%31)
+	return m.sample(seed, today, hotel.Year+28)
+}
+
+// bookedFarAhead lets guests book most of the year that a calendar shows.
+func (m Market) bookedFarAhead() Market {
+	m.Reach = 330
+	for i := range m.Segments {
+		m.Segments[i].Lead *= 1.3
+		m.Segments[i].LeadShape *= 0.8
+	}
+	return m
+}
+
+// sample trades for that many days under a manager who sets a BAR for each month
+// and now and then moves a night's price.
+func (m Market) sample(seed uint64, today hotel.Date, days int) Sample {
+	w := m.World(seed, today.Add(-days), today.Add(hotel.Horizon+7))
+	h := w.Open()
+	for i := range h.History.BAR {
+		bar := &h.History.BAR[i]
+		bar.Rate = w.budgetedBAR(bar.Date, today)
+		h.rates[i] = bar.Rate
+	}
+	r := w.random(managerStream, 0)
+	for day := w.First; day < today; day++ {
+		h.TradeUntil(day)
+		if r.IntN(2) == 0 {
+			h.decide(r)
+		}
+	}
+	h.TradeUntil(today)
+	if yesterday := today - 1; yesterday.Weekday() != shopDay {
+		h.History.CompetitorRates = w.shop(h.History.CompetitorRates, yesterday, hotel.Year/2)
+	}
+	return Sample{m.Property(), h.History}
+}
+
+// budgetedBAR is the hotel's card with a little inflation, and second thoughts
+// about each month of each year.
+func (w *World) budgetedBAR(night, today hotel.Date) hotel.Money {
+	const inflation, doubt, whole = 0.02, 0.035, 100
+	year, month, _ := night.Time().Date()
+	change := inflation*float64(year-today.Time().Year()) + doubt*w.random(managerStream, hotel.NewDate(year, month, 1)).NormFloat64()
+	return w.OwnBAR(night).Adjust(change) / whole * whole
+}
+
+// decide has the manager look at one night and move its price, in steps of 1%,
+// by how its books compare with those of the nights a week either side.
+func (h *Hotel) decide(r *rand.Rand) {
+	const usualDaysOut, boldness, whim, most = 25, 0.45, 0.025, 0.25
+	night := h.Today.Add(min(int(r.ExpFloat64()*usualDaysOut), 120))
+	i := night.Sub(h.world.First)
+	usual := float64(h.sold[max(0, i-7)]+h.sold[i+7]) / 2
+	ahead := (float64(h.sold[i]) - usual) / float64(h.world.Rooms)
+	full := float64(h.sold[i])/float64(h.world.Rooms) - 0.5
+	change := boldness*ahead + 0.2*max(0, full) + whim*r.NormFloat64()
+	d := hotel.Decision{Date: night, DecidedOn: h.Today, Adjustment: math.Round(100*max(-most, min(most, change))) / 100}
+	h.History.Decisions = append(h.History.Decisions, d)
+	h.rates[i] = d.Price(h.History.BAR[i].Rate)
+}

@@ -1,0 +1,117 @@
+// Package market simulates the guests of one hotel. It knows nothing of the
+// models that Pricer fits: guests are individuals, each with dates, a budget and
+// a mind to cancel, and demand is whatever they add up to.
+package market
+
+import (
+	"math"
+	"time"
+
+	"pricer/hotel"
+)
+
+// Market describes a hotel and the guests who consider it.
+type Market struct {
+	Name  string
+	About string
+	Type  hotel.Type
+	Rooms int
+	// Reach is the number of days ahead from which guests book.
+	Reach int
+	// BAR is the hotel's own rate card, which need not be a good one.
+	BAR Card
+	// Worth is the going rate in town, to which guests' budgets are relative.
+	Worth Card
+	// Season scales the number of shoppers in the middle of each month.
+	Season   [12]float64
+	Segments []Segment
+	Surges   Surges
+}
+
+// Card is a rate for each month and weekday, in major units.
+type Card struct {
+	Months   [12]float64
+	Weekdays [7]float64 // multiples of the month's rate, from Sunday
+}
+
+// Rate returns the card's rate for night.
+func (c *Card) Rate(night hotel.Date) float64 {
+	return c.Months[night.Time().Month()-1] * c.Weekdays[night.Weekday()]
+}
+
+// Surges describes the demand that no calendar foretells and no year repeats.
+type Surges struct {
+	// Mood is the standard deviation of a slow swing in log demand, and Jitter
+	// that of each night's own.
+	Mood, Jitter float64
+	// Events is the number a year of one-off events, which last one to five
+	// nights and multiply demand by up to Peak.
+	Events, Peak float64
+}
+
+// Segment is one kind of guest.
+type Segment struct {
+	Name string
+	// Shoppers is the number of parties that consider arriving on an ordinary
+	// day, for each room of the hotel. Weekdays scales it, from Sunday.
+	Shoppers float64
+	Weekdays [7]float64
+	// Lead times follow a Weibull law of this scale, in days, and shape, cut at Reach.
+	Lead, LeadShape float64
+	// Stays holds the shares of stays of 1, 2, ... nights.
+	Stays []float64
+	// Party is the number of rooms that one party takes.
+	Party int
+	// Budgets are log-normal, with this median, as a multiple of Worth, and log spread.
+	Budget, Spread float64
+	// Cancel is the chance that a booking made far ahead is cancelled.
+	Cancel, NoShow float64
+}
+
+// Buys returns the share of shoppers who would pay that multiple of Worth.
+func (s *Segment) Buys(price float64) float64 {
+	return math.Erfc(math.Log(price/s.Budget)/(s.Spread*math.Sqrt2)) / 2
+}
+
+// Cancels returns the chance that a booking made lead days ahead is cancelled.
+// Each day up to the arrival is then as likely as any other.
+func (s *Segment) Cancels(lead int) float64 {
+	const halfway = 10
+	return s.Cancel * float64(lead) / float64(lead+halfway)
+}
+
+// Leads returns the share of shoppers who look 0, 1, ... reach-1 days ahead.
+func (s *Segment) Leads(reach int) []float64 {
+	within := func(days int) float64 { return -math.Expm1(-math.Pow(float64(days)/s.Lead, s.LeadShape)) }
+	shares := make([]float64, reach)
+	for lead := range shares {
+		shares[lead] = (within(lead+1) - within(lead)) / within(reach)
+	}
+	return shares
+}
+
+// LongestStay returns the most nights that any guest stays.
+func (m *Market) LongestStay() int {
+	longest := 0
+	for _, s := range m.Segments {
+		longest = max(longest, len(s.Stays))
+	}
+	return longest
+}
+
+// Property returns the market's hotel with Pricer's default settings.
+func (m *Market) Property() hotel.Property {
+	p := hotel.NewProperty(m.Name)
+	p.Rooms, p.Type, p.Currency, p.Timezone = m.Rooms, m.Type, euro, "Europe/Lisbon"
+	return p
+}
+
+var euro = hotel.Currency{Code: "EUR", Digits: 2}
+
+// season runs in a straight line from the middle of one month to the next.
+func (m *Market) season(night hotel.Date) float64 {
+	_, month, day := night.Time().Date()
+	at := float64(month-time.January) + (float64(day)-15.5)/31 + 12
+	whole, part := math.Modf(at)
+	return (1-part)*m.Season[int(whole)%12] + part*m.Season[(int(whole)+1)%12]
+}

@@ -16,7 +16,7 @@ func validateProducts(field string, products []Product) error {
 	seen := make(map[string]bool, len(products))
 	for _, p := range products {
 		switch {
-		case !codePattern.MatchString(p.Code):
+		case !ValidCode(p.Code):
 			return invalidField(field, "code %q must be 1 to 64 letters, digits, dots, dashes or underscores", p.Code)
 		case seen[p.Code]:
 			return invalidField(field, "code %q is listed twice", p.Code)

@@ -90,12 +90,15 @@ func (p *Property) Today(now time.Time) Date { return DateOf(now.In(p.Location()
 
 var codePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
+// ValidCode reports whether s can be the id of a property or the code of a product.
+func ValidCode(s string) bool { return codePattern.MatchString(s) }
+
 // Validate returns an *Error that names the first setting at fault. LivePolicy
 // and Schedule are left to the packages that know the policies and cron.
 func (p *Property) Validate() error {
 	_, zoneErr := time.LoadLocation(p.Timezone)
 	switch {
-	case !codePattern.MatchString(p.ID):
+	case !ValidCode(p.ID):
 		return invalidField("id", "property id %q must be 1 to 64 letters, digits, dots, dashes or underscores", p.ID)
 	case p.Rooms < 1 || p.Rooms > MaxRooms:
 		return invalidField("rooms", "rooms must be between 1 and %d", MaxRooms)

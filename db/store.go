@@ -1,0 +1,112 @@
+// Package db keeps Pricer's data in Postgres. All work on a property happens in
+// a Tx, from Store.View or Store.Change.
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+)
+
+// Store is a migrated database. It is safe to share.
+type Store struct {
+	Pool *pgxpool.Pool
+
+	queue *river.Client[pgx.Tx] // only inserts; jobs.Work runs them
+}
+
+// Open connects to the database at url and brings its schema up to date.
+func Open(ctx context.Context, url string) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, errors.New("DATABASE_URL is not a Postgres address such as postgres://user:password@host:5432/name")
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = int32(12 + 2*runtime.GOMAXPROCS(0))
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 5 * time.Second
+	}
+	config.AfterConnect = registerDate
+	s := &Store{}
+	if s.Pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+		return nil, fmt.Errorf("connecting to Postgres: %w", err)
+	}
+	if err = s.migrate(ctx); err == nil {
+		s.queue, err = river.NewClient(riverpgxv5.New(s.Pool), &river.Config{})
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close ends every connection.
+func (s *Store) Close() { s.Pool.Close() }
+
+// Exclusively runs f while no other process holds the lock of that name. The
+// lock goes with its connection, so a killed process frees it. Waiting for it
+// takes no place in the pool, where it could starve the holder.
+func (s *Store) Exclusively(ctx context.Context, name string, f func() error) error {
+	for wait := 5 * time.Millisecond; ; wait = min(2*wait, 200*time.Millisecond) {
+		if held, err := s.tryExclusively(ctx, name, f); held || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (s *Store) tryExclusively(ctx context.Context, name string, f func() error) (held bool, err error) {
+	conn, err := s.Pool.Acquire(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer conn.Release()
+	if err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock(hashtextextended($1, 0))`, name).Scan(&held); err != nil || !held {
+		return false, err
+	}
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		if _, err := conn.Exec(ctx, `SELECT pg_advisory_unlock_all()`); err != nil {
+			_ = conn.Conn().Close(ctx) // which frees the lock too
+		}
+	}()
+	return true, f()
+}
+
+// Unavailable reports whether err means that Postgres cannot be reached, so the
+// same request may succeed later.
+func Unavailable(err error) bool {
+	if pg, ok := errors.AsType[*pgconn.PgError](err); ok {
+		class := pg.Code[:2] // connection, resources, operator intervention
+		return class == "08" || class == "53" || class == "57"
+	}
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	_, network := errors.AsType[*net.OpError](err)
+	return connecting || network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
+}
+
+// collect reads every row of a query into T, column by field.
+func collect[T any](rows pgx.Rows, err error) ([]T, error) {
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[T])
+}

@@ -20,23 +20,14 @@ type Market struct {
 	Reach int
 	// BAR is the hotel's own rate card, which need not be a good one.
 	BAR Card
+	// Best is the fixed card that earns most, as SearchCard finds it.
+	Best Card
 	// Worth is the going rate in town, to which guests' budgets are relative.
 	Worth Card
 	// Season scales the number of shoppers in the middle of each month.
 	Season   [12]float64
 	Segments []Segment
 	Surges   Surges
-}
-
-// Card is a rate for each month and weekday, in major units.
-type Card struct {
-	Months   [12]float64
-	Weekdays [7]float64 // multiples of the month's rate, from Sunday
-}
-
-// Rate returns the card's rate for night.
-func (c *Card) Rate(night hotel.Date) float64 {
-	return c.Months[night.Time().Month()-1] * c.Weekdays[night.Weekday()]
 }
 
 // Surges describes the demand that no calendar foretells and no year repeats.

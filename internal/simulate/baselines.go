@@ -1,0 +1,54 @@
+package simulate
+
+import (
+	"pricer/internal/market"
+	"pricer/pricing"
+)
+
+// fixed charges a rate card whatever happens, or with no card the base BAR.
+type fixed struct{ card *market.Card }
+
+func (fixed) Name() string { return "fixed" }
+
+func (f fixed) Propose(s *pricing.Situation) ([]pricing.Proposal, error) {
+	proposals := make([]pricing.Proposal, len(s.States))
+	for i, state := range s.States {
+		if f.card != nil {
+			proposals[i].Adjustment = f.card.Rate(state.Date)/state.BaseBAR - 1
+		}
+	}
+	return proposals, nil
+}
+
+// ladder moves the price in steps as occupancy passes each rung.
+type ladder struct {
+	// forecast reads the forecast of final occupancy in place of the books.
+	forecast bool
+	rungs    []rung // from the lowest
+}
+
+type rung struct{ occupancy, adjustment float64 }
+
+// The rungs are those that earned most over the built-in markets on tuning seeds.
+var (
+	occupancyLadder = ladder{rungs: []rung{{0, -0.05}, {0.4, 0}, {0.6, 0.1}, {0.75, 0.2}, {0.9, 0.35}}}
+	forecastLadder  = ladder{forecast: true, rungs: []rung{{0, -0.1}, {0.55, -0.05}, {0.7, 0}, {0.85, 0.1}, {0.95, 0.25}}}
+)
+
+func (ladder) Name() string { return "ladder" }
+
+func (l ladder) Propose(s *pricing.Situation) ([]pricing.Proposal, error) {
+	proposals := make([]pricing.Proposal, len(s.States))
+	for i, state := range s.States {
+		rooms := state.RoomsTY
+		if l.forecast {
+			rooms = state.ForecastTY
+		}
+		for _, r := range l.rungs {
+			if rooms != nil && *rooms >= r.occupancy*float64(s.Property.Rooms) {
+				proposals[i].Adjustment = r.adjustment
+			}
+		}
+	}
+	return proposals, nil
+}

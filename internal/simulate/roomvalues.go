@@ -1,0 +1,114 @@
+package simulate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// fluidValues returns each night's room value when demand equals its mean: the
+// values at which no night is oversold, found night by night until they settle.
+func (t *truth) fluidValues() []float64 {
+	const sweeps, halvings = 4, 8
+	values := make([]float64, t.world.Nights())
+	for range sweeps {
+		for n := range values {
+			stays, low, high := t.covering(n), 0.0, t.high[n]
+			if values[n] = 0; !t.oversold(stays, values) {
+				continue
+			}
+			for range halvings {
+				if values[n] = (low + high) / 2; t.oversold(stays, values) {
+					low = values[n]
+				} else {
+					high = values[n]
+				}
+			}
+		}
+	}
+	return values
+}
+
+func (t *truth) oversold(stays []*stay, values []float64) bool {
+	rooms := 0.0
+	for _, s := range stays {
+		if buys, margin := s.offer(s.sum(values)); margin > 0 {
+			rooms += s.rooms * buys * floats.Sum(t.staying[s.segment])
+		}
+	}
+	return rooms > float64(t.world.Rooms)
+}
+
+// cancelRates returns the share of the books that cancels on each day out.
+func (t *truth) cancelRates() []float64 {
+	rates := make([]float64, t.world.Reach+t.world.LongestStay())
+	for out := range rates {
+		var leaving, held float64
+		for i, s := range t.world.Segments {
+			for lead := out + 1; lead < t.world.Reach; lead++ {
+				booked, daily := s.Shoppers*float64(s.Party)*s.Buys(1)*t.leads[i][lead], s.Cancels(lead)/float64(lead)
+				leaving, held = leaving+booked*daily, held+booked*(1-daily*float64(lead-out-1))
+			}
+		}
+		if held > 0 {
+			rates[out] = leaving / held
+		}
+	}
+	return rates
+}
+
+// valuePoints is the number of room values, from zero to the highest rate, at
+// which a night's margins are tabulated.
+const valuePoints = 16
+
+// margins returns, for each day out, the margin that night n can earn in the day
+// at each room value, and the rooms that it would book at a value of zero. The
+// other nights of a stay are charged at their fluid values.
+func (t *truth) margins(n int, fluid []float64, days int) (margins [][valuePoints]float64, rooms []float64) {
+	margins, rooms = make([][valuePoints]float64, days), make([]float64, days)
+	for _, s := range t.covering(n) {
+		var earns [valuePoints]float64
+		others := s.sum(fluid) - fluid[n]
+		for i := range earns {
+			buys, margin := s.offer(others + t.high[n]*float64(i)/(valuePoints-1))
+			earns[i] = s.rooms * buys * max(0, margin)
+		}
+		buys, _ := s.offer(others)
+		for lead, share := range t.staying[s.segment] {
+			out := lead + n - s.arrival
+			floats.AddScaled(margins[out][:], share, earns[:])
+			rooms[out] += s.rooms * buys * t.leads[s.segment][lead]
+		}
+	}
+	return margins, rooms
+}
+
+// roomValues solves night n by backward induction on the rooms held, with
+// cancellations. It returns the value of a room that is sure to be taken, by
+// days out and rooms held that morning.
+func (t *truth) roomValues(n int, fluid, cancels []float64) [][]float64 {
+	const eventsPerStep = 0.5
+	capacity := t.world.Rooms
+	margins, rooms := t.margins(n, fluid, len(cancels))
+	values, future, survives := make([][]float64, len(cancels)), make([]float64, capacity+1), 1.0
+	for out := range values {
+		steps := math.Ceil((rooms[out] + cancels[out]*float64(capacity)) / eventsPerStep)
+		perPoint := (valuePoints - 1) / (t.high[n] * survives)
+		for range int(steps) {
+			below := future[0]
+			for held, now := range future {
+				gain := cancels[out] * float64(held) * (below - now)
+				if held < capacity {
+					gain += interpolate(margins[out][:], (now-future[held+1])*perPoint)
+				}
+				future[held], below = now+gain/steps, now
+			}
+		}
+		survives *= 1 - cancels[out]
+		values[out] = make([]float64, capacity)
+		for held := range values[out] {
+			values[out][held] = (future[held] - future[held+1]) / survives
+		}
+	}
+	return values
+}

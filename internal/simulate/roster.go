@@ -1,0 +1,69 @@
+package simulate
+
+import (
+	"strings"
+
+	"pricer/hotel"
+	"pricer/internal/market"
+	"pricer/pricing"
+	"pricer/zakrules"
+)
+
+// The names of the baselines.
+const (
+	BestCard = "fixed"
+	OwnBAR   = "own-bar"
+	Informed = "informed"
+)
+
+// Contender is a policy's entry in a comparison.
+type Contender struct {
+	Name  string
+	Needs Needs
+	// New returns the policy for one world. Only the best card and the informed
+	// policy look at it.
+	New func(*market.World) pricing.Policy
+	// Table, if set, returns the rule table to use in place of the built-in one.
+	Table func(*market.World) *zakrules.Table
+}
+
+// Enter returns the entry of a policy that needs the demand models.
+func Enter(name string, p pricing.Policy) Contender {
+	return Contender{Name: name, Needs: Demand, New: func(*market.World) pricing.Policy { return p }}
+}
+
+// roster lists everything that can be compared, in the order of reports.
+func roster(priorScale float64) []Contender {
+	all := []Contender{
+		{Name: BestCard, Needs: Books, New: func(w *market.World) pricing.Policy { return fixed{&w.Best} }},
+		{Name: OwnBAR, Needs: Books, New: func(*market.World) pricing.Policy { return fixed{} }},
+		{Name: "occupancy-ladder", Needs: Books, New: func(*market.World) pricing.Policy { return occupancyLadder }},
+		Enter("forecast-ladder", forecastLadder),
+	}
+	for _, p := range pricing.All() {
+		all = append(all, entries(p, priorScale)...)
+	}
+	return append(all, Contender{Name: Informed, Needs: Books, New: newInformed})
+}
+
+// entries returns a production policy's entry, and those of its simpler forms.
+func entries(p pricing.Policy, _ float64) []Contender {
+	c := Enter(p.Name(), p)
+	if _, ok := p.(pricing.Zak); !ok {
+		c.Needs = Expert
+	}
+	return []Contender{c}
+}
+
+// Names returns the names of the policies that can be compared.
+func Names() []string {
+	var names []string
+	for _, c := range roster(1) {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+func unknownPolicy(name string) error {
+	return hotel.Invalidf("there is no policy %q; choose from %s", name, strings.Join(Names(), ", "))
+}

@@ -1,0 +1,141 @@
+package simulate
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/internal/market"
+	"pricer/pricing"
+	"pricer/zakrules"
+)
+
+const (
+	// historyDays are traded at the hotel's own BAR before a policy takes over:
+	// enough for every night to have a last year.
+	historyDays = hotel.Year + 56
+	// runInDays are priced by the policy but not measured, since most of their
+	// rooms were sold before it took over.
+	runInDays   = 28
+	retrainDays = 7
+	// pairLimit bounds the pairs that the imitating policies train on each week.
+	pairLimit = 1500
+)
+
+var epoch = hotel.NewDate(2022, 1, 3)
+
+// stage is one world, traded up to the morning on which the policies take over.
+type stage struct {
+	world *market.World
+	past  *market.Hotel
+	// The nights from first up to, not including, end are measured.
+	first, end hotel.Date
+}
+
+func newStage(m market.Market, seed uint64, days int) *stage {
+	// Steps of the golden ratio spread any run of seeds evenly round the year.
+	_, turn := math.Modf(float64(seed%1e6) * math.Phi)
+	opening := epoch.Add(int(turn * hotel.Year))
+	s := &stage{first: opening.Add(historyDays + runInDays)}
+	s.end = s.first.Add(days)
+	s.world = m.World(seed, opening, s.end.Add(m.Reach))
+	s.past = s.world.Open()
+	s.past.TradeUntil(opening.Add(historyDays))
+	return s
+}
+
+// takings are what the measured nights earned.
+type takings struct {
+	roomNights int
+	revenue    hotel.Money
+}
+
+func (s *stage) play(ctx context.Context, c Contender) (takings, error) {
+	h, err := s.trade(ctx, c)
+	if err != nil {
+		return takings{}, err
+	}
+	roomNights, revenue := h.Takings(s.first, s.end)
+	return takings{roomNights, revenue}, nil
+}
+
+// trade runs the hotel as production does: one run a morning, retraining weekly.
+func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
+	h, policy := s.past.Clone(), c.New(s.world)
+	property := s.world.Property()
+	property.LivePolicy = policy.Name()
+	run := pricing.Run{Table: zakrules.Default(), Policies: []pricing.Policy{policy}}
+	if c.Table != nil {
+		run.Table = c.Table(s.world)
+	}
+	for day := 0; h.Today < s.end; day++ {
+		run.Morning, run.Nights = features.NewMorning(property, c.Needs.of(h), h.Today), s.nights(h.Today)
+		if day == 0 || day%retrainDays == 0 && c.Needs != Books {
+			models, err := c.Needs.train(run.Morning, run.Table)
+			if err != nil {
+				return nil, err
+			}
+			run.Models = models
+		}
+		calendar, err := pricing.Price(run)
+		if err != nil {
+			return nil, err
+		}
+		if failed := calendar.Sheet(policy.Name()).Failed; failed != "" {
+			return nil, errors.New(failed) // or the table's revenue would pass for the policy's
+		}
+		h.Publish(calendar.PriceList(policy.Name(), nil))
+		h.TradeUntil(h.Today + 1)
+		run.Previous = calendar
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return h, nil
+}
+
+// nights returns how many nights need a price: those that a guest may ask for
+// today, up to a fortnight past the last one measured.
+func (s *stage) nights(today hotel.Date) int {
+	return min(s.world.Reach+s.world.LongestStay()-1, s.end.Sub(today)+14, hotel.Horizon)
+}
+
+// Needs says what a policy looks at, so that nothing else is computed for it.
+type Needs int
+
+// The needs, each including those before it.
+const (
+	Books  Needs = iota - 1 // the rooms held for nights to come
+	Demand                  // the hotel's whole history and its demand models
+	Expert                  // the policies that learn from pairs
+)
+
+func (n Needs) of(h *market.Hotel) hotel.History {
+	if n != Books {
+		return h.History
+	}
+	toCome := hotel.History{BAR: h.History.BAR}
+	for i := range h.History.Reservations {
+		if r := &h.History.Reservations[i]; r.Departure > h.Today && r.Status == hotel.Confirmed {
+			toCome.Reservations = append(toCome.Reservations, *r)
+		}
+	}
+	return toCome
+}
+
+func (n Needs) train(m *features.Morning, table *zakrules.Table) (*pricing.Models, error) {
+	if n == Books {
+		m = features.NewMorning(m.Property, hotel.History{}, m.AsOf)
+	}
+	demand, err := pricing.TrainDemand(m)
+	if err != nil {
+		return nil, err
+	}
+	models := &pricing.Models{Demand: demand, Expert: &pricing.Expert{}}
+	if n == Expert {
+		models.Expert = pricing.TrainExpert(pricing.Pairs(m, table, demand, pairLimit))
+	}
+	return models, nil
+}

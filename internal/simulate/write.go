@@ -1,0 +1,67 @@
+package simulate
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+)
+
+// Percent writes a share as "+5.2% ± 0.4".
+func (e Estimate) Percent() string {
+	if e.High == nil {
+		return fmt.Sprintf("%+.1f%%", 100*e.Mean)
+	}
+	return fmt.Sprintf("%+.1f%% ± %.1f", 100*e.Mean, 100*(*e.High-e.Mean))
+}
+
+// String lays the report out as a table for each market.
+func (r *Report) String() string {
+	const lifts = "lift over best card\tover own BAR"
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%s\nMeans over %d seeds from %d, %d nights each, with 95%% intervals.\n", r.Notice, r.Seeds, r.FirstSeed, r.Days)
+	for _, m := range r.Markets {
+		fmt.Fprintf(w, "\n%s: %s (%d rooms)\npolicy\trevenue\tRevPAR\toccupancy\tADR\t%s\n", m.Market, m.About, m.Rooms, lifts)
+		for _, p := range m.Policies {
+			fmt.Fprintf(w, "%s\t%.0f\t%.2f\t%.1f%%\t%.2f\t%s\t%s\n",
+				p.Policy, p.Revenue.Mean, p.RevPAR.Mean, 100*p.Occupancy.Mean, p.ADR.Mean, p.Lift.Percent(), p.LiftOverOwn.Percent())
+		}
+	}
+	if len(r.Markets) > 1 {
+		fmt.Fprintf(w, "\nAverage over the markets\npolicy\t%s\n", lifts)
+		for _, p := range r.Average {
+			fmt.Fprintf(w, "%s\t%s\t%s\n", p.Policy, p.Lift.Percent(), p.LiftOverOwn.Percent())
+		}
+	}
+	_ = w.Flush() // a strings.Builder never fails
+	return text.String()
+}
+
+// WriteCSV writes one row for each market and policy.
+func (r *Report) WriteCSV(w io.Writer) error {
+	header := []string{"basis", "market", "policy"}
+	for _, name := range []string{"revenue", "revpar", "occupancy", "adr", "lift", "lift_over_own_bar"} {
+		header = append(header, name, name+"_low", name+"_high")
+	}
+	rows := [][]string{header}
+	for _, m := range r.Markets {
+		for _, p := range m.Policies {
+			row := []string{"simulated", m.Market, p.Policy}
+			for _, e := range []Estimate{p.Revenue, p.RevPAR, p.Occupancy, p.ADR, p.Lift, p.LiftOverOwn} {
+				row = append(row, number(&e.Mean), number(e.Low), number(e.High))
+			}
+			rows = append(rows, row)
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func number(x *float64) string {
+	if x == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*x, 'f', 4, 64)
+}

@@ -2,7 +2,10 @@
 // and the interfaces that fitting and diagnosis work through.
 package models
 
-import "pricer/features"
+import (
+	"pricer/features"
+	"pricer/zakrules"
+)
 
 // Source says which expert a pair came from.
 type Source string
@@ -20,4 +23,28 @@ type Pair struct {
 	features.State
 	Adjustment float64
 	Source     Source
+	// Rules is the table of the hotel that the pair came from, since a group's
+	// hotels may differ. Nil means the built-in table.
+	Rules *zakrules.Table
+}
+
+// Learner fits a model to at least one example. It chooses its settings from
+// those examples alone, so the error on any others is an honest one.
+type Learner interface {
+	Fit(examples Examples) (Model, error)
+}
+
+// Predictor returns an adjustment for each input.
+type Predictor interface {
+	Predict(inputs []Vector) []float64
+}
+
+// Model is a fitted learner. It is immutable, safe to share, and survives a trip
+// through JSON unchanged.
+type Model interface {
+	Predictor
+	// Parameters counts the fitted numbers, or the effective degrees of freedom.
+	Parameters() float64
+	// Settings says in words what the learner chose.
+	Settings() string
 }

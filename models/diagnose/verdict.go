@@ -1,0 +1,80 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"pricer/models"
+)
+
+// Verdict says how far a model can be trusted.
+type Verdict string
+
+// The verdicts.
+const (
+	Sound         Verdict = "sound"
+	Overfit       Verdict = "overfit"
+	Underfit      Verdict = "underfit"
+	TooLittleData Verdict = "too-little-data"
+	// Failed means that training gave no model at all.
+	Failed Verdict = "failed"
+)
+
+const (
+	// With fewer pairs or stay dates than these, even overfitting cannot be told from luck.
+	fewestPairs, fewestNights = 20, folds
+	// With fewer than these, a good score may be luck.
+	enoughPairs, enoughNights = 150, 20
+	// An overfit model errs overfitRatio times more on unseen nights than in
+	// training, by a gap of at least overfitGap of the baseline's error.
+	overfitRatio, overfitGap = 1.5, 0.25
+	// An underfit model keeps more than this share of the baseline's error.
+	underfitShare = 0.9
+	// negligible is an error too small to matter to a price: a tenth of a point.
+	negligible = 0.001
+)
+
+const noPairs = "There is nothing to learn from yet: import the hotel's past reservations or the revenue manager's decisions, and run again."
+
+func (r *Report) judge() {
+	if r.PairsUsed < fewestPairs || r.Nights < fewestNights {
+		r.tooLittle()
+		return
+	}
+	train, unseen, baseline := *r.TrainRMSE, *r.CVRMSE, *r.BaselineRMSE
+	switch {
+	case unseen > overfitRatio*train && unseen-train > max(overfitGap*baseline, negligible):
+		r.Verdict = Overfit
+		r.Summary = fmt.Sprintf("It has memorised its examples: it is off by %s on the nights it learned from but by %s on others, so do not trust its prices until it has more pairs.",
+			points(train), points(unseen))
+	case r.PairsUsed < enoughPairs || r.Nights < enoughNights:
+		r.tooLittle()
+	case unseen > max(underfitShare*baseline, negligible):
+		r.Verdict = Underfit
+		r.Summary = fmt.Sprintf("It has found little pattern: on nights it has not seen it is off by %s, and one flat adjustment would be off by %s.",
+			points(unseen), points(baseline)) + r.evidence()
+	default:
+		r.Verdict = Sound
+		r.Summary = fmt.Sprintf("It has learned the pattern: on nights it has not seen it is off by %s, where one flat adjustment would be off by %s.",
+			points(unseen), points(baseline)) + r.evidence()
+	}
+}
+
+func (r *Report) tooLittle() {
+	r.Verdict = TooLittleData
+	r.Summary = fmt.Sprintf("It has too little to go on (pairs: %d, stay dates: %d). It needs at least %d pairs over %d stay dates: import more history or more of the manager's decisions.",
+		r.PairsUsed, r.Nights, enoughPairs, enoughNights)
+}
+
+// evidence says whose pattern it is, when the table had a part in it.
+func (r *Report) evidence() string {
+	switch manager := r.Source(models.Manager); {
+	case r.Source(models.Table).PairsUsed == 0:
+		return ""
+	case manager.CVRMSE == nil:
+		return " It has only the table to copy, and copying the table well is not evidence of pricing well."
+	default:
+		return fmt.Sprintf(" The manager's decisions have %.0f%% of the say, and it is off by %s on them.", 100*manager.Share, points(*manager.CVRMSE))
+	}
+}
+
+func points(rmse float64) string { return fmt.Sprintf("%.1f%% of BAR", 100*rmse) }

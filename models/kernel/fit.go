@@ -1,0 +1,96 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+
+	"pricer/features"
+	"pricer/models"
+)
+
+var (
+	// maxNeighbours is the most pairs that a chosen setting averages.
+	maxNeighbours = 64
+	// trials is the number of pairs on which the settings are compared.
+	trials    = 300
+	tolerance = 1.02
+)
+
+// Fit stores the examples. Unless c names a kernel, it chooses the kernel and
+// bandwidth that best predict a sample of pairs, each from other nights only.
+func (c Config) Fit(examples models.Examples) (models.Model, error) {
+	space, err := newSpace(examples)
+	if err != nil {
+		return nil, err
+	}
+	points, labels := make([]float32, 0, len(examples)*space.dims()), make([]label, len(examples))
+	for i, e := range examples {
+		points = space.appendPoint(points, &e.Inputs)
+		labels[i] = label{float32(e.Adjustment), float32(e.Weight), int32(e.Night)}
+	}
+	s := &Smoother{config: c, space: space, tree: newTree(space.dims(), points, labels)}
+	if c.Kernel == "" {
+		s.config = s.choose(examples.First(trials))
+	}
+	s.freedom = s.ownShare(examples.First(trials/2)) * float64(len(examples))
+	return s, nil
+}
+
+// trial is a pair and its neighbours from other nights, nearest first.
+type trial struct {
+	*models.Example
+	near []neighbour
+}
+
+func (s *Smoother) choose(sample models.Examples) Config {
+	var trials []trial
+	var radii []float64
+	search := s.tree.newSearch(maxNeighbours)
+	for _, e := range sample {
+		if near := slices.Clone(search.nearest(s.space.appendPoint(nil, &e.Inputs), int32(e.Night))); len(near) > 0 {
+			slices.Sort(near)
+			trials, radii = append(trials, trial{e, near}), append(radii, math.Sqrt(float64(near[len(near)-1].square())))
+		}
+	}
+	best, least := Config{Kernel: Nearest, Neighbours: maxNeighbours}, math.Inf(1)
+	if len(trials) == 0 {
+		return best
+	}
+	for _, c := range candidates(max(features.Median(radii), 0.1)) {
+		if loss := s.loss(c, trials); loss*tolerance < least {
+			best, least = c, loss
+		}
+	}
+	return best
+}
+
+// candidates lists settings from smooth to sharp, for pairs whose farthest
+// neighbour is usually at radius.
+func candidates(radius float64) []Config {
+	var configs []Config
+	for reach, k := 2*radius, maxNeighbours; k >= 2; reach, k = reach/1.4, k/2 {
+		for _, kernel := range []Kernel{Gaussian, Biweight, Epanechnikov, Uniform} {
+			configs = append(configs, Config{kernel, reach / kernel.reach(), maxNeighbours})
+		}
+		configs = append(configs, Config{Kernel: Nearest, Neighbours: k})
+	}
+	return configs
+}
+
+func (s *Smoother) loss(c Config, trials []trial) (sum float64) {
+	for _, t := range trials {
+		mean, _ := c.average(s.tree.labels, t.near[:min(c.Neighbours, len(t.near))], float64(t.near[0].square()))
+		sum += t.Weight * (mean - t.Adjustment) * (mean - t.Adjustment)
+	}
+	return sum
+}
+
+// ownShare returns the mean share that a stored pair has in its own prediction.
+func (s *Smoother) ownShare(sample models.Examples) (share float64) {
+	search := s.tree.newSearch(s.config.Neighbours)
+	for _, e := range sample {
+		_, total := s.config.average(s.tree.labels, search.nearest(s.space.appendPoint(nil, &e.Inputs), anyNight), 0)
+		share += min(1, e.Weight/total)
+	}
+	return share / float64(len(sample))
+}

@@ -1,0 +1,23 @@
+package pricing
+
+import (
+	"pricer/models"
+	"pricer/models/kernel"
+)
+
+// Kernel imitates the expert by averaging what it did in the most similar states.
+type Kernel struct{}
+
+// Name returns "kernel".
+func (Kernel) Name() string { return "kernel" }
+
+// Learner leaves the kernel and its bandwidth to cross-validation.
+func (Kernel) Learner() models.Learner { return kernel.Config{} }
+
+// Blank returns an empty smoother.
+func (Kernel) Blank() models.Model { return &kernel.Smoother{} }
+
+// Propose returns the weighted mean adjustment around each state.
+func (k Kernel) Propose(s *Situation) ([]Proposal, error) {
+	return imitate(k, "The most similar past states average", s)
+}

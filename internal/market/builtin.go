@@ -13,12 +13,18 @@ func All() []Market { return []Market{city(), resort(), soft(), small(), inelast
 func Find(name string) (Market, error) {
 	var names []string
 	for _, m := range All() {
-		if m.Name == name {
+		if m.ID == name {
 			return m, nil
 		}
-		names = append(names, m.Name)
+		names = append(names, m.ID)
 	}
 	return Market{}, hotel.Invalidf("there is no market %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+func property(id string, kind hotel.Type, rooms int) hotel.Property {
+	p := hotel.NewProperty(id)
+	p.Type, p.Rooms, p.Currency, p.Timezone = kind, rooms, hotel.Currency{Code: "EUR", Digits: 2}, "Europe/Lisbon"
+	return p
 }
 
 func business(shoppers, budget, spread float64) Segment {
@@ -54,8 +60,9 @@ var (
 func city() Market {
 	best := Card{[12]float64{129, 138, 158, 170, 181, 177, 162, 149, 186, 183, 164, 139}, [7]float64{0.89, 1.03, 1.09, 1.11, 0.99, 1.03, 0.87}}
 	return Market{
-		Name: "city", About: "a busy city hotel with a well-set BAR", Type: hotel.City, Rooms: 100, Reach: 90,
-		BAR: best, Best: best,
+		Property: property("city", hotel.City, 100), About: "a busy city hotel with a well-set BAR",
+		Reach: 90,
+		BAR:   best, Best: best,
 		Worth:  Card{townRates, everyDay}.Times(130),
 		Season: townSeason, Surges: Surges{Mood: 0.18, Jitter: 0.15, Events: 16, Peak: 3},
 		Segments: []Segment{business(0.42, 1.5, 0.45), shortBreak(0.55, 1.1, 0.45), group(0.012, 0.95, 0.35)},
@@ -66,8 +73,9 @@ func resort() Market {
 	best := Card{[12]float64{57, 61, 74, 99, 115, 155, 215, 245, 159, 105, 64, 69}, [7]float64{1.09, 1.09, 0.89, 0.89, 0.94, 1.13, 1.22}}
 	rates := [12]float64{0.6, 0.62, 0.7, 0.85, 0.95, 1.2, 1.55, 1.7, 1.2, 0.88, 0.64, 0.7}
 	return Market{
-		Name: "resort", About: "a seasonal resort with a well-set BAR", Type: hotel.Resort, Rooms: 90, Reach: 120,
-		BAR: best, Best: best,
+		Property: property("resort", hotel.Resort, 90), About: "a seasonal resort with a well-set BAR",
+		Reach: 120,
+		BAR:   best, Best: best,
 		Worth:    Card{rates, everyDay}.Times(110),
 		Season:   [12]float64{0.45, 0.55, 0.7, 0.95, 1.1, 1.35, 1.7, 1.85, 1.35, 1, 0.55, 0.55},
 		Surges:   Surges{Mood: 0.22, Jitter: 0.15, Events: 10, Peak: 2.6},
@@ -78,8 +86,9 @@ func resort() Market {
 func soft() Market {
 	best := Card{[12]float64{69, 74, 80, 88, 95, 92, 84, 78, 92, 95, 85, 74}, [7]float64{0.89, 1, 1.06, 1, 1, 1.03, 0.94}}
 	return Market{
-		Name: "soft", About: "a half-empty hotel whose BAR is 15% too high", Type: hotel.City, Rooms: 80, Reach: 90,
-		BAR: best.Times(1.15), Best: best,
+		Property: property("soft", hotel.City, 80), About: "a half-empty hotel whose BAR is 15% too high",
+		Reach: 90,
+		BAR:   best.Times(1.15), Best: best,
 		Worth:  Card{townRates, everyDay}.Times(90),
 		Season: townSeason, Surges: Surges{Mood: 0.18, Jitter: 0.15, Events: 10, Peak: 3},
 		Segments: []Segment{business(0.22, 1.3, 0.42), shortBreak(0.42, 1, 0.42)},
@@ -90,8 +99,9 @@ func small() Market {
 	best := Card{[12]float64{82, 81, 94, 113, 119, 138, 158, 162, 134, 111, 81, 94}, [7]float64{0.91, 0.91, 1, 0.94, 0.97, 1.12, 1.12}}
 	rates := [12]float64{0.8, 0.8, 0.88, 1, 1.05, 1.15, 1.25, 1.25, 1.1, 0.98, 0.82, 0.9}
 	return Market{
-		Name: "small", About: "a 20-room inn whose BAR is 15% too low", Type: hotel.Resort, Rooms: 20, Reach: 90,
-		BAR: best.Times(0.85), Best: best,
+		Property: property("small", hotel.Resort, 20), About: "a 20-room inn whose BAR is 15% too low",
+		Reach: 90,
+		BAR:   best.Times(0.85), Best: best,
 		Worth:    Card{rates, everyDay}.Times(95),
 		Season:   [12]float64{0.65, 0.7, 0.85, 1, 1.1, 1.2, 1.35, 1.4, 1.15, 1, 0.7, 0.8},
 		Surges:   Surges{Mood: 0.18, Jitter: 0.15, Events: 12, Peak: 3},
@@ -102,8 +112,9 @@ func small() Market {
 func inelastic() Market {
 	best := Card{[12]float64{143, 152, 166, 172, 192, 189, 169, 167, 187, 192, 172, 151}, [7]float64{0.92, 1, 1.07, 1.09, 1.03, 0.89, 0.89}}
 	return Market{
-		Name: "inelastic", About: "a hotel whose guests hardly mind the price, with a BAR 25% too low", Type: hotel.City, Rooms: 60, Reach: 60,
-		BAR: best.Times(0.75), Best: best,
+		Property: property("inelastic", hotel.City, 60), About: "a hotel whose guests hardly mind the price, with a BAR 25% too low",
+		Reach: 60,
+		BAR:   best.Times(0.75), Best: best,
 		Worth:  Card{townRates, everyDay}.Times(120),
 		Season: townSeason, Surges: Surges{Mood: 0.18, Jitter: 0.15, Events: 14, Peak: 3},
 		Segments: []Segment{business(0.36, 1.8, 0.4), shortBreak(0.17, 1.55, 0.42)},

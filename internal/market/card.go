@@ -1,6 +1,9 @@
 package market
 
-import "pricer/hotel"
+import (
+	"pricer/hotel"
+	"pricer/pricing"
+)
 
 // Card is a rate for each month and weekday, in major units.
 type Card struct {
@@ -22,12 +25,12 @@ func (c Card) Times(multiple float64) Card {
 }
 
 // SearchCard returns the fixed card that earns most over that many years of the
-// market, by coordinate search from its BAR within the default guardrails. No
+// market, by coordinate search from its BAR within its guardrails. No
 // comparison meets those years' guests.
 func (m Market) SearchCard(years int) Card {
 	const seed = 1 << 40
 	first := hotel.NewDate(2000, 1, 1)
-	s := cardSearch{world: m.World(seed, first, first.Add(years*hotel.Year)), limits: m.Property().Guardrails, card: m.BAR}
+	s := cardSearch{world: m.World(seed, first, first.Add(years*hotel.Year)), card: m.BAR}
 	s.best = s.earns(&s.card)
 	for _, step := range []float64{1.12, 1.06, 1.03, 1.015, 1.008} {
 		for s.tryMonths(step) || s.tryMonths(1/step) {
@@ -40,10 +43,9 @@ func (m Market) SearchCard(years int) Card {
 }
 
 type cardSearch struct {
-	world  *World
-	limits hotel.Guardrails
-	card   Card
-	best   [12]hotel.Money // what card earns in each month
+	world *World
+	card  Card
+	best  [12]hotel.Money // what card earns in each month
 }
 
 // tryMonths moves every month at once, and keeps the move in those that it pays.
@@ -79,8 +81,8 @@ func (s *cardSearch) try(trial Card) bool {
 func (s *cardSearch) earns(c *Card) (byMonth [12]hotel.Money) {
 	w := s.world
 	rate := func(night hotel.Date) hotel.Money {
-		own := w.BAR.Rate(night)
-		return euro.Money(max(own*(1+s.limits.MinAdjustment), min(own*(1+s.limits.MaxAdjustment), c.Rate(night))))
+		low, high := pricing.Bounds(w.Guardrails, w.OwnBAR(night))
+		return max(low, min(high, w.Currency.Money(c.Rate(night))))
 	}
 	for i, revenue := range w.Earns(rate) {
 		byMonth[w.First.Add(i).Time().Month()-1] += revenue

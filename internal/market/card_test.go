@@ -7,7 +7,7 @@ import (
 )
 
 func earned(w *World, c Card) (sum float64) {
-	for _, revenue := range w.Earns(func(night hotel.Date) hotel.Money { return euro.Money(c.Rate(night)) }) {
+	for _, revenue := range w.Earns(func(night hotel.Date) hotel.Money { return w.Currency.Money(c.Rate(night)) }) {
 		sum += float64(revenue)
 	}
 	return sum
@@ -16,7 +16,7 @@ func earned(w *World, c Card) (sum float64) {
 // Lift is measured against Best, so a market that changes must have its card searched again.
 func TestNoOtherCardBeatsTheBest(t *testing.T) {
 	for _, m := range All() {
-		t.Run(m.Name, func(t *testing.T) {
+		t.Run(m.ID, func(t *testing.T) {
 			t.Parallel()
 			w := m.World(1, today, today+12*hotel.Year)
 			best := earned(w, m.Best)
@@ -34,7 +34,7 @@ func TestNoOtherCardBeatsTheBest(t *testing.T) {
 // σ: at z = -0.5179 for σ = 0.5, so p = exp(-0.259) = 0.772 of the median budget.
 func TestSearchFindsTheMonopolyPrice(t *testing.T) {
 	flat := Card{[12]float64{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, everyDay}
-	m := Market{Rooms: 2000, Reach: 5, BAR: flat.Times(100), Worth: flat.Times(100), Season: flat.Months,
+	m := Market{Property: property("flat", hotel.City, 2000), Reach: 5, BAR: flat.Times(100), Worth: flat.Times(100), Season: flat.Months,
 		Segments: []Segment{{Shoppers: 0.1, Weekdays: everyDay, Lead: 2, LeadShape: 1, Stays: []float64{1}, Party: 1, Budget: 1, Spread: 0.5}}}
 	card, mean := m.SearchCard(4), 0.0
 	for i := range hotel.Year {

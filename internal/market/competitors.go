@@ -23,7 +23,7 @@ var competitors = []struct {
 // shop appends what competitors ask on day for that many nights. They too notice
 // a surge only as the night draws near.
 func (w *World) shop(rates []hotel.CompetitorRate, day hotel.Date, nights int) []hotel.CompetitorRate {
-	const noticeDays, noise, whole = 30.0, 0.04, 100
+	const noticeDays, noise = 30.0, 0.04
 	r := w.random(shopStream, day)
 	for date := day; date < min(day.Add(nights), w.End); date++ {
 		n, noticed := w.nights[date-w.First], noticeDays/(noticeDays+float64(date-day))
@@ -31,7 +31,7 @@ func (w *World) shop(rates []hotel.CompetitorRate, day hotel.Date, nights int) [
 		for _, c := range competitors {
 			seen := hotel.CompetitorRate{Competitor: c.name, Date: date, ShoppedOn: day, SoldOut: n.usual*n.surge*noticed > c.fills}
 			if !seen.SoldOut {
-				seen.Rate = max(1, euro.Money(town*c.position*math.Exp(noise*r.NormFloat64()))/whole) * whole
+				seen.Rate = w.whole(town * c.position * math.Exp(noise*r.NormFloat64()))
 			}
 			rates = append(rates, seen)
 		}

@@ -18,10 +18,8 @@ type Sample struct {
 func Demo(today hotel.Date) []Sample {
 	const seed = 1
 	town, coast := city(), resort()
-	coast.Name = "seaside"
-	samples := []Sample{town.bookedFarAhead().sample(seed, today, 2*hotel.Year), coast.bookedFarAhead().sample(seed, today, 2*hotel.Year)}
-	samples[0].Property.Name, samples[1].Property.Name = "City Hotel (sample)", "Seaside Resort (sample)"
-	return samples
+	town.Name, coast.ID, coast.Name = "City Hotel (sample)", "seaside", "Seaside Resort (sample)"
+	return []Sample{town.bookedFarAhead().sample(seed, today, 2*hotel.Year), coast.bookedFarAhead().sample(seed, today, 2*hotel.Year)}
 }
 
 // Small returns a hotel of 10 to 40 rooms with 13 months of history before today.
@@ -29,7 +27,7 @@ func Demo(today hotel.Date) []Sample {
 func Small(seed uint64, today hotel.Date) Sample {
 	markets := All()
 	m := markets[seed%uint64(len(markets))]
-	m.Name, m.Rooms = fmt.Sprintf("hotel-%d", seed), 10+int(seed%31)
+	m.ID, m.Name, m.Rooms = fmt.Sprintf("hotel-%d", seed), fmt.Sprintf("Hotel %d (sample)", seed), 10+int(seed%31)
 	return m.sample(seed, today, hotel.Year+28)
 }
 
@@ -64,16 +62,16 @@ func (m Market) sample(seed uint64, today hotel.Date, days int) Sample {
 	if yesterday := today - 1; yesterday.Weekday() != shopDay {
 		h.History.CompetitorRates = w.shop(h.History.CompetitorRates, yesterday, hotel.Year/2)
 	}
-	return Sample{m.Property(), h.History}
+	return Sample{m.Property, h.History}
 }
 
 // budgetedBAR is the hotel's card with a little inflation, and second thoughts
 // about each month of each year.
 func (w *World) budgetedBAR(night, today hotel.Date) hotel.Money {
-	const inflation, doubt, whole = 0.02, 0.035, 100
+	const inflation, doubt = 0.02, 0.035
 	year, month, _ := night.Time().Date()
 	change := inflation*float64(year-today.Time().Year()) + doubt*w.random(managerStream, hotel.NewDate(year, month, 1)).NormFloat64()
-	return w.OwnBAR(night).Adjust(change) / whole * whole
+	return w.whole(w.BAR.Rate(night) * (1 + change))
 }
 
 // decide has the manager look at one night and move its price, in steps of 1%,

@@ -24,12 +24,6 @@ type leaver struct {
 	noShow bool
 }
 
-// OwnBAR returns the hotel's own rate for night, a whole number of euros.
-func (m *Market) OwnBAR(night hotel.Date) hotel.Money {
-	const whole = 100
-	return max(1, (euro.Money(m.BAR.Rate(night))+whole/2)/whole) * whole
-}
-
 // Open returns an empty hotel with its own BAR on sale.
 func (w *World) Open() *Hotel {
 	h := &Hotel{Today: w.Opens(), rooms: w.emptyRooms(w.OwnBAR), leaving: make(map[hotel.Date][]leaver)}

@@ -12,10 +12,9 @@ import (
 
 // Market describes a hotel and the guests who consider it.
 type Market struct {
-	Name  string
+	// Property is the hotel. Its ID names the market.
+	hotel.Property
 	About string
-	Type  hotel.Type
-	Rooms int
 	// Reach is the number of days ahead from which guests book.
 	Reach int
 	// BAR is the hotel's own rate card, which need not be a good one.
@@ -90,14 +89,11 @@ func (m *Market) LongestStay() int {
 	return longest
 }
 
-// Property returns the market's hotel with Pricer's default settings.
-func (m *Market) Property() hotel.Property {
-	p := hotel.NewProperty(m.Name)
-	p.Rooms, p.Type, p.Currency, p.Timezone = m.Rooms, m.Type, euro, "Europe/Lisbon"
-	return p
-}
+// OwnBAR returns the hotel's own rate for night.
+func (m *Market) OwnBAR(night hotel.Date) hotel.Money { return m.whole(m.BAR.Rate(night)) }
 
-var euro = hotel.Currency{Code: "EUR", Digits: 2}
+// whole rounds a rate in major units as hotels do, to a whole number of them.
+func (m *Market) whole(rate float64) hotel.Money { return m.Currency.Money(max(1, math.Round(rate))) }
 
 // season runs in a straight line from the middle of one month to the next.
 func (m *Market) season(night hotel.Date) float64 {

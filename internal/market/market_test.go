@@ -56,16 +56,16 @@ func TestRecordsAgreeWithTheQuickCountAndNeverOverbook(t *testing.T) {
 		for i, want := range w.Earns(w.OwnBAR)[:hotel.Year] {
 			night := today.Add(i)
 			if got := books.Tally(night, w.End).Revenue; got != want {
-				t.Fatalf("%s %s: the books hold %d, Earns says %d", m.Name, night, got, want)
+				t.Fatalf("%s %s: the books hold %d, Earns says %d", m.ID, night, got, want)
 			}
 			for day := night.Add(-m.Reach); day <= night+1; day++ {
 				if rooms := books.Rooms(night, day); rooms > m.Rooms {
-					t.Fatalf("%s %s: %d rooms sold of %d", m.Name, night, rooms, m.Rooms)
+					t.Fatalf("%s %s: %d rooms sold of %d", m.ID, night, rooms, m.Rooms)
 				}
 			}
 		}
 		rooms, revenue := h.Takings(today, w.End)
-		t.Log(m.Name, float64(rooms)/float64(m.Rooms*hotel.Year), revenue/hotel.Money(rooms))
+		t.Log(m.ID, float64(rooms)/float64(m.Rooms*hotel.Year), revenue/hotel.Money(rooms))
 	}
 }
 

@@ -55,7 +55,7 @@ const (
 // World draws the guests who arrive from first up to, not including, end.
 func (m Market) World(seed uint64, first, end hotel.Date) *World {
 	name := fnv.New64a()
-	_, _ = name.Write([]byte(m.Name)) // a hash never fails
+	_, _ = name.Write([]byte(m.ID)) // a hash never fails
 	w := &World{Market: m, First: first, End: end, seed: seed ^ name.Sum64()}
 	w.drawNights()
 	w.drawGuests()
@@ -105,7 +105,7 @@ func (w *World) drawNights() {
 		date := w.First.Add(i)
 		surge := events[i] * math.Exp(w.Surges.Mood*mood+w.Surges.Jitter*r.NormFloat64())
 		rivals := math.Pow(surge, rivalFollow) * math.Exp(rivalWhim*whim)
-		worth := float64(euro.Money(w.Worth.Rate(date))) * math.Pow(rivals, rivalPull)
+		worth := float64(w.Currency.Money(w.Worth.Rate(date))) * math.Pow(rivals, rivalPull)
 		w.nights[i] = night{usual: w.season(date), surge: surge, rivals: rivals, worth: worth}
 	}
 }

@@ -27,6 +27,7 @@ type Report struct {
 type MarketReport struct {
 	Market   string   `json:"market"`
 	About    string   `json:"about"`
+	Currency string   `json:"currency"`
 	Rooms    int      `json:"rooms"`
 	Policies []Result `json:"policies"`
 }
@@ -95,14 +96,14 @@ func scaled(by float64, values []float64) []float64 {
 func newReport(o Options, contenders []Contender, all [][][]takings) *Report {
 	r := &Report{Notice: Notice, Seeds: o.Seeds, FirstSeed: o.FirstSeed, Days: o.Days, PriorScale: o.PriorScale}
 	for _, m := range o.Markets {
-		r.Markets = append(r.Markets, MarketReport{Market: m.Name, About: m.About, Rooms: m.Rooms})
+		r.Markets = append(r.Markets, MarketReport{Market: m.ID, Currency: m.Currency.Code, About: m.About, Rooms: m.Rooms})
 	}
 	for j, c := range contenders {
 		meanOverBest, meanOverOwn := make([]float64, o.Seeds), make([]float64, o.Seeds)
 		for i, m := range o.Markets {
 			columns := func(contender int) (revenue, roomNights []float64) {
 				for _, t := range all[i][contender] {
-					revenue, roomNights = append(revenue, m.Property().Currency.Major(t.revenue)), append(roomNights, float64(t.roomNights))
+					revenue, roomNights = append(revenue, m.Currency.Major(t.revenue)), append(roomNights, float64(t.roomNights))
 				}
 				return revenue, roomNights
 			}

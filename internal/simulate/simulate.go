@@ -102,7 +102,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 						return err
 					}
 					if results[i][j][seed], err = stage().play(ctx, c); err != nil {
-						return fmt.Errorf("simulate %s in %s, seed %d: %w", c.Name, m.Name, o.FirstSeed+uint64(seed), err)
+						return fmt.Errorf("simulate %s in %s, seed %d: %w", c.Name, m.ID, o.FirstSeed+uint64(seed), err)
 					}
 					tick()
 					return nil

@@ -16,9 +16,6 @@ const (
 	// historyDays are traded at the hotel's own BAR before a policy takes over:
 	// enough for every night to have a last year.
 	historyDays = hotel.Year + 56
-	// runInDays are priced by the policy but not measured, since most of their
-	// rooms were sold before it took over.
-	runInDays   = 28
 	retrainDays = 7
 	// pairLimit bounds the pairs that the imitating policies train on each week.
 	pairLimit = 1500
@@ -38,7 +35,8 @@ func newStage(m market.Market, seed uint64, days int) *stage {
 	// Steps of the golden ratio spread any run of seeds evenly round the year.
 	_, turn := math.Modf(float64(seed%1e6) * math.Phi)
 	opening := epoch.Add(int(turn * hotel.Year))
-	s := &stage{first: opening.Add(historyDays + runInDays)}
+	// The first nights are not measured: most of their rooms were sold before the policy took over.
+	s := &stage{first: opening.Add(historyDays + m.Reach/3)}
 	s.end = s.first.Add(days)
 	s.world = m.World(seed, opening, s.end.Add(m.Reach))
 	s.past = s.world.Open()
@@ -64,7 +62,7 @@ func (s *stage) play(ctx context.Context, c Contender) (takings, error) {
 // trade runs the hotel as production does: one run a morning, retraining weekly.
 func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	h, policy := s.past.Clone(), c.New(s.world)
-	property := s.world.Property()
+	property := s.world.Property
 	property.LivePolicy = policy.Name()
 	run := pricing.Run{Table: zakrules.Default(), Policies: []pricing.Policy{policy}}
 	if c.Table != nil {

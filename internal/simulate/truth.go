@@ -32,9 +32,8 @@ type stay struct {
 
 func newTruth(w *market.World) *truth {
 	t := &truth{world: w, stays: make([][]stay, w.Nights())}
-	limits := w.Property().Guardrails
 	for n := range w.Nights() {
-		low, high := pricing.Bounds(limits, w.OwnBAR(w.First.Add(n)))
+		low, high := pricing.Bounds(w.Guardrails, w.OwnBAR(w.First.Add(n)))
 		t.low, t.high = append(t.low, float64(low)), append(t.high, float64(high))
 	}
 	for i := range w.Segments {

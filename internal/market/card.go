@@ -1,9 +1,6 @@
 package market
 
-import (
-	"pricer/hotel"
-	"pricer/pricing"
-)
+import "pricer/hotel"
 
 // Card is a rate for each month and weekday, in major units.
 type Card struct {
@@ -81,8 +78,8 @@ func (s *cardSearch) try(trial Card) bool {
 func (s *cardSearch) earns(c *Card) (byMonth [12]hotel.Money) {
 	w := s.world
 	rate := func(night hotel.Date) hotel.Money {
-		low, high := pricing.Bounds(w.Guardrails, w.OwnBAR(night))
-		return max(low, min(high, w.Currency.Money(c.Rate(night))))
+		own := w.BAR.Rate(night)
+		return w.Currency.Money(max(own*(1+w.Guardrails.MinAdjustment), min(own*(1+w.Guardrails.MaxAdjustment), c.Rate(night))))
 	}
 	for i, revenue := range w.Earns(rate) {
 		byMonth[w.First.Add(i).Time().Month()-1] += revenue

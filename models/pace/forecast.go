@@ -1,0 +1,149 @@
+package pace
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/models/recursive"
+	"pricer/models/response"
+)
+
+const (
+	// A night's surge is learned in a window of 2×margin + core nights.
+	margin, core = 7, 14
+	// driftVariance is that of this year's demand over the usual, before any booking is seen.
+	driftVariance = 0.01
+	// unseenVariance is added to the surge's at a time of year that history does not hold.
+	unseenVariance = 0.1
+	// leastSurge keeps some demand on a night whose bookings have not come.
+	leastSurge = 0.1
+)
+
+// Night is the demand for one night at base BAR, as seen on one morning.
+type Night struct {
+	// Demand and Hazard hold, for each stage that is not over, the rooms to come
+	// and the cancellation rate summed over its days.
+	Demand, Hazard []float64
+	// Surge is the night's demand over its usual, and Variance that of its error.
+	Surge, Variance float64
+	// TurnedAway is the demand so far that did not book because of the price or a
+	// full night, less what a discount drew in. It counts only guests who would have stayed.
+	TurnedAway float64
+	// Unseen is the part of the demand that rests neither on history at that
+	// time of year nor on the night's own pace.
+	Unseen float64
+}
+
+// Staying returns the rooms that the night would end with, at base BAR and with
+// no limit, from those on the books.
+func (n *Night) Staying(books float64) float64 {
+	for stage := len(n.Demand) - 1; stage >= 0; stage-- {
+		keep := math.Exp(-n.Hazard[stage] / 2)
+		books = (books*keep + n.Demand[stage]) * keep
+	}
+	return books
+}
+
+// Forecast returns that many nights from m.AsOf on. It reads the morning's own
+// books, so the model may be days old.
+func (d *Model) Forecast(m *features.Morning, nights int, guests *response.Guests) []Night {
+	entries := d.ledger(m, m.AsOf-margin, m.AsOf.Add(nights+margin), guests)
+	paces := make([]pace, len(entries))
+	for i := range entries {
+		e := &entries[i]
+		usual := d.Season.usual(e.night, m.Property.Events)
+		paces[i] = pace{booked: e.rooms(), expected: usual * e.seen(d.Curves.shares(e.night)), unseen: d.Season.Unseen[dayOfYear(e.night)]}
+		if e.night < m.FirstNight() {
+			paces[i].expected = 0
+		}
+	}
+	drift := d.drift(paces)
+	forecast := make([]Night, nights)
+	for start := 0; start < nights; start += core {
+		end := min(start+core, nights)
+		belief := d.surges(paces[start:end+2*margin], drift)
+		for daysOut := start; daysOut < end; daysOut++ {
+			i, e := daysOut-start+margin, &entries[daysOut+margin]
+			surge := max(leastSurge, 1+belief.Mean[i])
+			n := d.night(e, daysOut, drift*surge*d.Season.usual(e.night, m.Property.Events))
+			n.Surge, n.Variance = drift*surge, belief.Covariance[i][i]/max(1, surge)
+			forecast[daysOut] = n
+		}
+	}
+	return forecast
+}
+
+// night spreads a night's whole demand over its stages.
+func (d *Model) night(e *entry, daysOut int, rooms float64) Night {
+	stages, shares := stageOf[daysOut]+1, d.Curves.shares(e.night)
+	n := Night{Demand: make([]float64, stages), Hazard: make([]float64, stages)}
+	hazard := 0.0
+	for stage, share := range shares {
+		days := daysLeft(stage, daysOut)
+		if stage < stages {
+			n.Demand[stage], n.Hazard[stage] = rooms*share*days/width(stage), d.Hazard[stage]*days
+			n.Unseen += share * days / width(stage) * d.Season.Unseen[dayOfYear(e.night)]
+		}
+		whole := d.Hazard[stage] * width(stage)
+		n.TurnedAway += rooms * share * (1 - days/width(stage) - e.exposure[stage]) * math.Exp(-hazard-whole/2)
+		hazard += whole
+	}
+	return n
+}
+
+// Suppose returns a night of no particular date that is expected to gain that
+// many rooms, net of cancellations, on top of its books.
+func (d *Model) Suppose(daysOut int, books, gain float64) Night {
+	n := d.night(&entry{}, min(daysOut, hotel.Horizon-1), 1)
+	perRoom := n.Staying(0)
+	kept := n.Staying(books) - perRoom
+	floats.Scale(max(0, books+gain-kept)/perRoom, n.Demand)
+	return Night{Demand: n.Demand, Hazard: n.Hazard, Surge: 1, Variance: d.Noise.Surge / 2}
+}
+
+// pace sets a night's bookings so far against the usual, given its prices and open days.
+type pace struct{ booked, expected, unseen float64 }
+
+// chance returns the variance over the mean that chance gives to one night's
+// count. A stay shows on each of its nights, but must count as evidence only once.
+func (d *Model) chance() float64 {
+	nights := 0.0
+	for _, s := range d.Stays {
+		for j := range reach {
+			nights += (s.Before[j] + s.After[j]) * math.Exp(-d.Noise.Decay*float64(j+1)) / 7
+		}
+	}
+	return d.Noise.Lump * (1 + nights)
+}
+
+// drift returns the level of all the nights together over their usual.
+func (d *Model) drift(paces []pace) float64 {
+	belief, chance := recursive.Normal{Mean: 1, Precision: 1 / driftVariance}, d.chance()
+	together := 2 / d.Noise.Decay // the nights that share one surge
+	for _, p := range paces {
+		if p.expected > 0 {
+			variance := together*(d.Noise.Surge+unseenVariance*p.unseen) + chance/p.expected
+			belief = belief.Observe(p.booked/p.expected, 1/variance)
+		}
+	}
+	return belief.Mean
+}
+
+// surges returns the belief about each night's demand over its usual, less 1.
+func (d *Model) surges(paces []pace, drift float64) *recursive.Correlated {
+	belief, chance := recursive.NewProcess(len(paces), d.Noise.Surge, d.Noise.Decay), d.chance()
+	for i, row := range belief.Covariance {
+		for j := range row {
+			row[j] += unseenVariance * paces[i].unseen * paces[j].unseen
+		}
+	}
+	for i, p := range paces {
+		if expected := drift * p.expected; expected > 0 {
+			belief.Observe(i, p.booked/expected-1, chance/expected)
+		}
+	}
+	return belief
+}

@@ -1,0 +1,46 @@
+package pace
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/models/response"
+)
+
+// entry sums up the selling of one night.
+type entry struct {
+	night  hotel.Date
+	booked ByStage
+	// exposure is the part of each stage's demand at base BAR that could have
+	// booked: less for days that are to come, were sold out or were dear.
+	exposure ByStage
+}
+
+// seen returns the part of the night's whole demand that could have booked.
+func (e *entry) seen(shares *ByStage) float64 { return floats.Dot(e.exposure[:], shares[:]) }
+
+func (e *entry) rooms() float64 { return floats.Sum(e.booked[:]) }
+
+// ledger returns an entry for each night from first up to end.
+func (d *Model) ledger(m *features.Morning, first, end hotel.Date, guests *response.Guests) []entry {
+	entries := make([]entry, max(0, end.Sub(first)))
+	for i := range entries {
+		entries[i].night = first.Add(i)
+	}
+	curves := d.Responses(guests)
+	for s := range sales(m, first, end, &d.Stays, inRooms) {
+		e, stage := &entries[s.night-first], stageOf[s.daysOut]
+		e.booked[stage] += s.booked
+		e.exposure[stage] += s.open * curves[stage].Sales(s.price) / width(stage)
+	}
+	return entries
+}
+
+// Responses returns the price response of each stage's guests.
+func (d *Model) Responses(guests *response.Guests) (curves [Stages]*response.Curve) {
+	for stage, toCome := range d.Curves.toCome() {
+		curves[stage] = guests.At(toCome)
+	}
+	return curves
+}

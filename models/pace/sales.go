@@ -1,0 +1,148 @@
+package pace
+
+import (
+	"iter"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"pricer/features"
+	"pricer/hotel"
+)
+
+const (
+	// fullShare of the rooms makes a night full: the last few are of the wrong type,
+	// out of order or too few for the party.
+	fullShare = 0.985
+	// lastDayOpen is the part of the day on which a night fills that it is taken to have been on sale.
+	lastDayOpen = 0.6
+	// silence is the number of days without a booking after which the records are taken to have stopped.
+	silence = 21
+)
+
+// sale is one day of selling one night.
+type sale struct {
+	night   hotel.Date
+	daysOut int
+	// open is the share of its demand that could be given a room.
+	open float64
+	// price and test are those of the stays that hold the night, on average.
+	price, test float64
+	booked      float64
+}
+
+// recorded returns the days that the books speak for.
+func recorded(m *features.Morning) (from, to hotel.Date) {
+	if len(m.Holds) == 0 {
+		return m.AsOf, m.AsOf
+	}
+	from, to = m.Holds[0].From, m.Holds[len(m.Holds)-1].From+1
+	if m.AsOf.Sub(to) < silence {
+		to = m.AsOf
+	}
+	return from, to
+}
+
+// desk replays the selling of a run of nights, one day at a time. Its slices
+// have reach more nights at each end.
+type desk struct {
+	*features.Morning
+	origin                    hotel.Date
+	open, price, test, booked []float64
+	// mayFill marks the nights that ever had enough bookings to be full.
+	mayFill []bool
+	full    int
+}
+
+// sales yields every recorded day on which a night from first up to end was on sale.
+func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count measure) iter.Seq[*sale] {
+	return func(yield func(*sale) bool) {
+		d, charged := newDesk(m, first, end), chargedPeriods(m, first-hotel.Horizon)
+		from, to := recorded(m)
+		holds := m.Holds
+		var s sale
+		for day := max(from, first-hotel.Horizon+1); day < min(to, end); day++ {
+			low, high := max(first, day).Sub(d.origin), min(end, day+hotel.Horizon).Sub(d.origin)
+			tight := d.setOpen(day, low-reach, high+reach)
+			priced := d.setPrices(day, low-reach, high+reach, charged[periodOf(day)])
+			holds = d.setBooked(day, holds, count)
+			for i := low; i < high; i++ {
+				night := d.origin.Add(i)
+				s = sale{night: night, daysOut: night.Sub(day), open: 1, price: 1, booked: d.booked[i]}
+				stay := &stays[night.Weekday()]
+				if tight {
+					s.open = stay.open(d.open[i-reach:])
+				}
+				if priced {
+					s.price = floats.Dot(stay.Blend[:], d.price[i-reach:i+reach+1])
+					s.test = floats.Dot(stay.Blend[:], d.test[i-reach:i+reach+1])
+				}
+				if s.open > 0 && !yield(&s) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func newDesk(m *features.Morning, first, end hotel.Date) *desk {
+	n := max(0, end.Sub(first)) + 2*reach
+	d := &desk{Morning: m, origin: first - reach, mayFill: make([]bool, n), full: int(fullShare*float64(m.Property.Rooms)) + 1,
+		open: make([]float64, n), price: make([]float64, n), test: make([]float64, n), booked: make([]float64, n)}
+	for i := range n {
+		t := m.Tally(d.origin.Add(i), m.AsOf)
+		d.mayFill[i], d.open[i] = t.Rooms+t.Lost >= d.full, 1
+	}
+	return d
+}
+
+// setOpen notes how much of the day each night was on sale, and reports whether any was full.
+func (d *desk) setOpen(day hotel.Date, low, high int) (tight bool) {
+	for i := low; i < high; i++ {
+		night := d.origin.Add(i)
+		switch {
+		case !d.mayFill[i] || night < day:
+			d.open[i] = 1
+		case d.Rooms(night, day) >= d.full:
+			d.open[i], tight = 0, true
+		case d.Rooms(night, day+1) >= d.full:
+			d.open[i], tight = lastDayOpen, true
+		default:
+			d.open[i] = 1
+		}
+	}
+	return tight
+}
+
+// setPrices notes the day's prices, and reports whether they were Pricer's. A
+// night that is over takes the price of the first that is not.
+func (d *desk) setPrices(day hotel.Date, low, high int, c charged) bool {
+	if _, listed := d.Offer(day, day); !listed || !c.rates() {
+		return false
+	}
+	for i := low; i < high; i++ {
+		d.price[i], d.test[i] = 1, 0
+		if offer, ok := d.Offer(max(day, d.origin.Add(i)), day); ok {
+			d.price[i] = float64(offer.Rate) / float64(offer.Base)
+			if c.tests() {
+				d.test[i] = offer.Test
+			}
+		}
+	}
+	return true
+}
+
+// setBooked counts the day's bookings, and returns the holds of later days. A
+// stay through a night that began the day full took a cancelled room, which
+// says little about demand, and is left out like the day itself.
+func (d *desk) setBooked(day hotel.Date, holds []features.Hold, count measure) []features.Hold {
+	clear(d.booked)
+	for ; len(holds) > 0 && holds[0].From <= day; holds = holds[1:] {
+		h := &holds[0]
+		low, high := max(0, h.Arrival.Sub(d.origin)), min(len(d.booked), h.Departure.Sub(d.origin))
+		if h.From == day && low < high && isNew(h) && !slices.Contains(d.open[low:high], 0) {
+			floats.AddConst(count(h), d.booked[low:high])
+		}
+	}
+	return holds
+}

@@ -1,0 +1,103 @@
+package response
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// Usual is the mean elasticity of the prior when the hotel gives none.
+	Usual = 1.15
+	// spread is the prior's standard deviation of log elasticity.
+	spread = 0.65
+)
+
+// tilts are the levels by which early bookers may be more elastic than the
+// hotel's guests as a whole, and late ones less, with their prior weights.
+var tilts = [...]struct {
+	levels int
+	weight float64
+}{{-1, 0.15}, {0, 0.35}, {1, 0.25}, {2, 0.15}, {4, 0.1}}
+
+// Evidence is what a hotel's own sales say, apart from any prior: the log
+// likelihood of each sampled curve. The zero value says nothing.
+type Evidence struct {
+	Early byCurve[float64] `json:"early"`
+	Late  byCurve[float64] `json:"late"`
+	// Bookings is the number of bookings made under a price test.
+	Bookings float64 `json:"bookings"`
+}
+
+// Belief is a probability for each sampled curve.
+type Belief struct {
+	// Guests are the expected curves.
+	Guests
+	level [levels]float64
+}
+
+// Believe weighs a log-normal prior with the given mean elasticity by the
+// evidence: pₖ ∝ priorₖ × likelihoodₖ.
+func (e *Evidence) Believe(prior float64) *Belief {
+	var early, late byCurve[float64]
+	b := &Belief{}
+	centre := math.Log(max(lowest, prior)) - spread*spread/2
+	for shape := range shapes {
+		for level := range levels {
+			z := (math.Log(elasticityAt(float64(level))) - centre) / spread
+			for _, tilt := range tilts {
+				up, down := within(level+tilt.levels), within(level-tilt.levels)
+				p := tilt.weight * math.Exp(-z*z/2+e.Early[shape][up]+e.Late[shape][down])
+				b.level[level] += p
+				early[shape][up] += p
+				late[shape][down] += p
+			}
+		}
+	}
+	total := floats.Sum(b.level[:])
+	floats.Scale(1/total, b.level[:])
+	for shape, curves := range sampled() {
+		for level, c := range curves {
+			floats.AddScaled(b.Early[:], early[shape][level]/total, c[:])
+			floats.AddScaled(b.Late[:], late[shape][level]/total, c[:])
+		}
+	}
+	return b
+}
+
+func within(level int) int { return max(0, min(levels-1, level)) }
+
+// Estimate is the absolute price elasticity at base BAR.
+type Estimate struct {
+	Elasticity float64 `json:"elasticity" doc:"Median of the belief about absolute price elasticity at base BAR."`
+	Low        float64 `json:"low" doc:"Lower end of the 90% interval."`
+	High       float64 `json:"high" doc:"Upper end of the 90% interval."`
+}
+
+// Estimate returns the median and the 90% interval.
+func (b *Belief) Estimate() Estimate {
+	return Estimate{Elasticity: b.quantile(0.5), Low: b.quantile(0.05), High: b.quantile(0.95)}
+}
+
+// Clear reports whether the whole interval lies on one side of 1.
+func (e Estimate) Clear() bool { return e.Low > 1 || e.High < 1 }
+
+// quantile spreads each level's probability evenly over its step.
+func (b *Belief) quantile(p float64) float64 {
+	level := 0
+	for ; level < levels-1 && p > b.level[level]; level++ {
+		p -= b.level[level]
+	}
+	return elasticityAt(float64(level) - 0.5 + p/b.level[level])
+}
+
+// Doubt returns the standard deviation of the elasticity, as a share of its mean
+// or of 1 if that is more. The difference between 0.1 and 0.2 moves no price.
+func (b *Belief) Doubt() float64 {
+	var mean, square float64
+	for level, p := range b.level {
+		e := elasticityAt(float64(level))
+		mean, square = mean+p*e, square+p*e*e
+	}
+	return math.Sqrt(max(0, square-mean*mean)) / max(1, mean)
+}

@@ -88,3 +88,12 @@ func fitHazard(holds []features.Hold, first, end hotel.Date) (hazard ByStage) {
 	}
 	return hazard
 }
+
+// Window returns the number of days before a night in which that share of its demand books.
+func (d *Model) Window(share float64) int {
+	stage := 0
+	for ; stage < Stages && share > 0; stage++ {
+		share -= d.Curves.Overall[stage]
+	}
+	return stageStarts[stage]
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -91,13 +92,23 @@ func (b *Belief) quantile(p float64) float64 {
 	return elasticityAt(float64(level) - 0.5 + p/b.level[level])
 }
 
+// Variance returns that of log elasticity.
+func (b *Belief) Variance() float64 {
+	_, variance := b.moments(math.Log)
+	return variance
+}
+
 // Doubt returns the standard deviation of the elasticity, as a share of its mean
 // or of 1 if that is more. The difference between 0.1 and 0.2 moves no price.
 func (b *Belief) Doubt() float64 {
-	var mean, square float64
-	for level, p := range b.level {
-		e := elasticityAt(float64(level))
-		mean, square = mean+p*e, square+p*e*e
+	mean, variance := b.moments(math.Abs)
+	return math.Sqrt(variance) / max(1, mean)
+}
+
+func (b *Belief) moments(of func(elasticity float64) float64) (mean, variance float64) {
+	var values [levels]float64
+	for level := range values {
+		values[level] = of(elasticityAt(float64(level)))
 	}
-	return math.Sqrt(max(0, square-mean*mean)) / max(1, mean)
+	return stat.PopMeanVariance(values[:], b.level[:])
 }

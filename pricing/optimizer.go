@@ -1,0 +1,150 @@
+package pricing
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/models/adp"
+	"pricer/models/pace"
+	"pricer/models/response"
+)
+
+// Valuation is a way to value the rooms that a sale uses up.
+type Valuation int
+
+// The valuations. The last two are the lecture's simpler policies, kept for comparison.
+const (
+	// Dynamic values rooms by approximate dynamic programming.
+	Dynamic Valuation = iota
+	// Myopic gives them no value.
+	Myopic
+	// Lookahead values them as if demand were certain.
+	Lookahead
+)
+
+// Optimizer prices each night to maximise expected revenue net of the value of
+// the rooms sold. The zero value is the live policy.
+type Optimizer struct {
+	Valuation Valuation
+	// PriorScale multiplies the prior's elasticity, to see what a wrong one costs. Zero is 1.
+	PriorScale float64
+	// Solver replaces adp.Default.
+	Solver *adp.Solver
+}
+
+// Name returns "optimizer".
+func (Optimizer) Name() string { return "optimizer" }
+
+// Plan is the optimiser's view of the nights of a Situation.
+type Plan struct {
+	Belief *response.Belief
+	Nights []NightPlan
+	// History runs from 0 to 1, when the hotel has enough past nights to be priced in full.
+	History float64
+}
+
+// NightPlan is the optimiser's view of one night.
+type NightPlan struct {
+	pace.Night
+	Books float64
+	// Value is that of the last free room, Price the best price, and Unfilled the
+	// best price were rooms worth nothing. All are multiples of base BAR.
+	Value, Price, Unfilled float64
+}
+
+const (
+	// enoughNights of history let the optimiser price in full; with none it makes
+	// leastTrust of each move.
+	enoughNights, leastTrust = 56, 0.1
+	// deadBand is the least change of adjustment for which a live price moves.
+	deadBand = 0.015
+)
+
+// Propose returns the best price of each night, drawn toward base BAR where little is known.
+func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
+	plan, err := o.Plan(s)
+	if err != nil {
+		return nil, err
+	}
+	tests := planTests(s, plan)
+	proposals := make([]Proposal, len(s.States))
+	for i := range proposals {
+		n, state := &plan.Nights[i], &s.States[i]
+		trust := max(leastTrust, plan.History) * (1 - n.Unseen/2)
+		p := Proposal{Adjustment: steady(s, state.Date, trust*(n.Price-1)), Test: tests.on(state.Date),
+			RoomValue: s.Property.Currency.Money(n.Value * state.BaseBAR)}
+		p.Reason = plan.reason(s, i, p)
+		proposals[i] = p
+	}
+	return proposals, nil
+}
+
+// steady rounds an adjustment to a tenth of a point, or keeps yesterday's
+// published one if it is that near. The way back to base BAR is always open.
+func steady(s *Situation, night hotel.Date, adjustment float64) float64 {
+	round := func(a float64) float64 { return math.Round(1000*a)/1000 + 0 }
+	if s.Live && s.Morning != nil && math.Abs(adjustment) > deadBand/3 {
+		if offer, ok := s.Morning.Offer(night, s.Morning.AsOf-1); ok {
+			if before := (1+offer.Rate.Over(offer.Base))/(1+offer.Test) - 1; math.Abs(adjustment-before) < deadBand {
+				return round(before)
+			}
+		}
+	}
+	return round(adjustment)
+}
+
+// Plan forecasts each night's demand, values its rooms and finds its best price.
+func (o Optimizer) Plan(s *Situation) (*Plan, error) {
+	if s.Morning == nil {
+		return o.planWhatIf(s), nil
+	}
+	if s.Models == nil || s.Models.Demand == nil || s.Models.Demand.Pace == nil {
+		return nil, errors.New("it has no model of demand; run with retrain")
+	}
+	d, m := s.Models.Demand, s.Morning
+	g := o.believe(d.Evidence, s.Property.Elasticity)
+	plan := &Plan{Belief: g.Belief, History: min(1, float64(d.Pace.Nights)/enoughNights)}
+	for i, n := range d.Pace.Forecast(m, len(s.States), &g.Guests) {
+		plan.Nights = append(plan.Nights, NightPlan{Night: n, Books: float64(m.Rooms(m.AsOf.Add(i), m.AsOf))})
+	}
+	o.price(plan, s, d.Pace, g)
+	return plan, nil
+}
+
+// planWhatIf prices each state alone, with the demand that its own forecast implies.
+func (o Optimizer) planWhatIf(s *Situation) *Plan {
+	usual, evidence := pace.Guess(s.Property.Rooms), &response.Evidence{}
+	if s.Models != nil && s.Models.Demand != nil && s.Models.Demand.Pace != nil {
+		usual, evidence = s.Models.Demand.Pace, s.Models.Demand.Evidence
+	}
+	plan := &Plan{History: 1}
+	for i := range s.States {
+		state, one := &s.States[i], *s
+		g := o.believe(evidence, s.Property.Elasticity)
+		if state.Elasticity != nil {
+			g = o.believe(&response.Evidence{}, max(*state.Elasticity, 0.01))
+		}
+		books, gain := supposed(state, float64(s.Property.Rooms))
+		alone := &Plan{Nights: []NightPlan{{Night: usual.Suppose(max(0, state.DaysOut), books, gain), Books: books}}}
+		one.States = s.States[i : i+1]
+		o.price(alone, &one, usual, g)
+		plan.Belief, plan.Nights = g.Belief, append(plan.Nights, alone.Nights...)
+	}
+	return plan
+}
+
+// supposed returns a made-up night's books and the rooms that it will gain: up
+// to its forecast, else as many as last year, else none.
+func supposed(s *features.State, rooms float64) (books, gain float64) {
+	books = *cmp.Or(s.RoomsTY, new(0.0))
+	switch {
+	case s.ForecastTY != nil:
+		gain = *s.ForecastTY - books
+	case s.FinalLY != nil && s.RoomsLY != nil:
+		gain = *s.FinalLY - *s.RoomsLY
+	}
+	return max(0, min(books, rooms)), min(gain, 10*rooms)
+}

@@ -1,0 +1,46 @@
+package pricing
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// noticeable is the least room value or move, as a share of base BAR, that a reason mentions.
+const noticeable = 0.005
+
+// reason explains proposal p for the i-th night.
+func (plan *Plan) reason(s *Situation, i int, p Proposal) string {
+	n := &plan.Nights[i]
+	sentences := []string{n.worth(s, i, p)}
+	if plan.History < 1 {
+		sentences = append(sentences, "There is too little history to go on, so the price stays near base BAR.")
+	} else if n.Unseen > 0.5 && math.Abs(n.Price-1) >= noticeable {
+		sentences = append(sentences, "History does not hold this time of year, so the price stays nearer base BAR.")
+	}
+	if math.Abs(n.Unfilled-1) >= noticeable {
+		e := plan.Belief.Estimate()
+		sentences = append(sentences, fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f), which alone calls for %+.0f%%.",
+			e.Elasticity, e.Low, e.High, 100*(n.Unfilled-1)))
+	}
+	if p.Test != 0 {
+		sentences = append(sentences, fmt.Sprintf("Where the guardrails allow, a random price test of %+.0f%% is added to learn how guests respond.", 100*p.Test))
+	}
+	return strings.Join(sentences, " ")
+}
+
+// worth says how full the night is heading, and what that makes a room worth.
+func (n *NightPlan) worth(s *Situation, i int, p Proposal) string {
+	rooms := float64(s.Property.Rooms)
+	full := fmt.Sprintf("At base BAR, demand is heading for %.0f%% of the rooms", 100*n.Staying(n.Books)/rooms)
+	if s.Outlook != nil && s.Outlook[i].Known {
+		full = fmt.Sprintf("Forecast %.0f%% full", 100*s.Outlook[i].Rooms/rooms)
+		if demand := n.Staying(n.Books); demand > rooms {
+			full += fmt.Sprintf(", with demand at base BAR for %.0f%% of the rooms", 100*demand/rooms)
+		}
+	}
+	if n.Value < noticeable {
+		return full + ", so there are rooms to spare."
+	}
+	return fmt.Sprintf("%s, so the last room is worth %s %s.", full, s.Property.Currency.Format(p.RoomValue), s.Property.Currency)
+}

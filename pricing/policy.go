@@ -46,7 +46,7 @@ type Proposal struct {
 }
 
 // All returns the policies, in the order in which reports show them.
-func All() []Policy { return []Policy{Zak{}, Neural{}, Kernel{}} }
+func All() []Policy { return []Policy{Zak{}, Neural{}, Kernel{}, Optimizer{}} }
 
 // Find returns the policy of that name.
 func Find(name string) (Policy, error) {

@@ -32,7 +32,12 @@ func (d *Model) ledger(m *features.Morning, first, end hotel.Date, guests *respo
 	for s := range sales(m, first, end, &d.Stays, inRooms) {
 		e, stage := &entries[s.night-first], stageOf[s.daysOut]
 		e.booked[stage] += s.booked
-		e.exposure[stage] += s.open * curves[stage].Sales(s.price) / width(stage)
+		e.exposure[stage] += s.open * curves[stage].Sales(s.price)
+	}
+	for i := range entries {
+		for stage := range Stages {
+			entries[i].exposure[stage] /= width(stage)
+		}
 	}
 	return entries
 }

@@ -49,9 +49,9 @@ type desk struct {
 	*features.Morning
 	origin                    hotel.Date
 	open, price, test, booked []float64
-	// mayFill marks the nights that ever had enough bookings to be full.
-	mayFill []bool
-	full    int
+	// gross is the rooms ever booked so far. A night cannot be full until it reaches full.
+	gross []int
+	full  int
 }
 
 // sales yields every recorded day on which a night from first up to end was on sale.
@@ -63,17 +63,19 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 		var s sale
 		for day := max(from, first-hotel.Horizon+1); day < min(to, end); day++ {
 			low, high := max(first, day).Sub(d.origin), min(end, day+hotel.Horizon).Sub(d.origin)
+			var today []features.Hold
+			today, holds = d.take(day, holds)
 			tight := d.setOpen(day, low-reach, high+reach)
 			priced := d.setPrices(day, low-reach, high+reach, charged[periodOf(day)])
-			holds = d.setBooked(day, holds, count)
+			d.setBooked(day, today, count)
 			for i := low; i < high; i++ {
 				night := d.origin.Add(i)
 				s = sale{night: night, daysOut: night.Sub(day), open: 1, price: 1, booked: d.booked[i]}
 				stay := &stays[night.Weekday()]
-				if tight {
+				if i-reach <= tight {
 					s.open = stay.open(d.open[i-reach:])
 				}
-				if priced {
+				if i-reach < priced {
 					s.price = floats.Dot(stay.Blend[:], d.price[i-reach:i+reach+1])
 					s.test = floats.Dot(stay.Blend[:], d.test[i-reach:i+reach+1])
 				}
@@ -87,26 +89,40 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 
 func newDesk(m *features.Morning, first, end hotel.Date) *desk {
 	n := max(0, end.Sub(first)) + 2*reach
-	d := &desk{Morning: m, origin: first - reach, mayFill: make([]bool, n), full: int(fullShare*float64(m.Property.Rooms)) + 1,
+	return &desk{Morning: m, origin: first - reach, gross: make([]int, n), full: int(fullShare*float64(m.Property.Rooms)) + 1,
 		open: make([]float64, n), price: make([]float64, n), test: make([]float64, n), booked: make([]float64, n)}
-	for i := range n {
-		t := m.Tally(d.origin.Add(i), m.AsOf)
-		d.mayFill[i], d.open[i] = t.Rooms+t.Lost >= d.full, 1
-	}
-	return d
 }
 
-// setOpen notes how much of the day each night was on sale, and reports whether any was full.
-func (d *desk) setOpen(day hotel.Date, low, high int) (tight bool) {
+// span returns the positions of a hold's nights, which may be none.
+func (d *desk) span(h *features.Hold) (low, high int) {
+	high = max(0, min(len(d.booked), h.Departure.Sub(d.origin)))
+	return min(high, max(0, h.Arrival.Sub(d.origin))), high
+}
+
+// take splits off the holds made up to day, and adds them to gross.
+func (d *desk) take(day hotel.Date, holds []features.Hold) (made, later []features.Hold) {
+	n := 0
+	for ; n < len(holds) && holds[n].From <= day; n++ {
+		for i, high := d.span(&holds[n]); i < high; i++ {
+			d.gross[i] += int(holds[n].Rooms)
+		}
+	}
+	return holds[:n], holds[n:]
+}
+
+// setOpen notes how much of the day each night was on sale, and returns the
+// position of the last that was full, or -1.
+func (d *desk) setOpen(day hotel.Date, low, high int) (tight int) {
+	tight = -1
 	for i := low; i < high; i++ {
 		night := d.origin.Add(i)
 		switch {
-		case !d.mayFill[i] || night < day:
+		case d.gross[i] < d.full || night < day:
 			d.open[i] = 1
 		case d.Rooms(night, day) >= d.full:
-			d.open[i], tight = 0, true
+			d.open[i], tight = 0, i
 		case d.Rooms(night, day+1) >= d.full:
-			d.open[i], tight = lastDayOpen, true
+			d.open[i], tight = lastDayOpen, i
 		default:
 			d.open[i] = 1
 		}
@@ -114,35 +130,35 @@ func (d *desk) setOpen(day hotel.Date, low, high int) (tight bool) {
 	return tight
 }
 
-// setPrices notes the day's prices, and reports whether they were Pricer's. A
-// night that is over takes the price of the first that is not.
-func (d *desk) setPrices(day hotel.Date, low, high int, c charged) bool {
-	if _, listed := d.Offer(day, day); !listed || !c.rates() {
-		return false
-	}
-	for i := low; i < high; i++ {
-		d.price[i], d.test[i] = 1, 0
-		if offer, ok := d.Offer(max(day, d.origin.Add(i)), day); ok {
-			d.price[i] = float64(offer.Rate) / float64(offer.Base)
-			if c.tests() {
-				d.test[i] = offer.Test
-			}
+// setPrices notes the day's prices, and returns the position before which they
+// were Pricer's. A night that is over takes the price of the first that is not.
+func (d *desk) setPrices(day hotel.Date, low, high int, c charged) (priced int) {
+	rates, tests := c.rates(), c.tests()
+	for priced = low; priced < high && rates; priced++ {
+		offer, listed := d.Offer(max(day, d.origin.Add(priced)), day)
+		if !listed {
+			break
+		}
+		d.price[priced], d.test[priced] = float64(offer.Rate)/float64(offer.Base), 0
+		if tests {
+			d.test[priced] = offer.Test
 		}
 	}
-	return true
+	for i := priced; i < min(high, priced+2*reach); i++ {
+		d.price[i], d.test[i] = 1, 0
+	}
+	return priced
 }
 
-// setBooked counts the day's bookings, and returns the holds of later days. A
-// stay through a night that began the day full took a cancelled room, which
-// says little about demand, and is left out like the day itself.
-func (d *desk) setBooked(day hotel.Date, holds []features.Hold, count measure) []features.Hold {
+// setBooked counts the day's bookings. A stay through a night that began the day
+// full took a cancelled room, which says little about demand, and is left out
+// like the day itself.
+func (d *desk) setBooked(day hotel.Date, holds []features.Hold, count measure) {
 	clear(d.booked)
-	for ; len(holds) > 0 && holds[0].From <= day; holds = holds[1:] {
-		h := &holds[0]
-		low, high := max(0, h.Arrival.Sub(d.origin)), min(len(d.booked), h.Departure.Sub(d.origin))
-		if h.From == day && low < high && isNew(h) && !slices.Contains(d.open[low:high], 0) {
+	for i := range holds {
+		h := &holds[i]
+		if low, high := d.span(h); h.From == day && isNew(h) && !slices.Contains(d.open[low:high], 0) {
 			floats.AddConst(count(h), d.booked[low:high])
 		}
 	}
-	return holds
 }

@@ -50,6 +50,19 @@ func (r Risk) Chance(day hotel.Date) float64 {
 	return math.Exp(logChance)
 }
 
+// Chances fills into with Chance(first), Chance(first+1) and so on, for mornings
+// before the departure.
+func (r Risk) Chances(first hotel.Date, into []float64) {
+	chance, rest := r.Chance(first), into
+	for s := range spells(r.Hold, first, first.Add(len(into)-1)) {
+		rise := math.Exp(-r.hazards.at(s))
+		for i := range rest[:s.days] {
+			rest[i], chance = chance, chance*rise
+		}
+		rest = rest[s.days:]
+	}
+}
+
 // Risks yields the holds of b, ended or not, that depart after the given night.
 func (m *Model) Risks(b *features.Books, after hotel.Date) iter.Seq[Risk] {
 	return func(yield func(Risk) bool) {

@@ -1,45 +1,92 @@
-// Package demand forecasts the rooms that each night will end with.
+// Package demand forecasts the rooms that each night will end with: the books
+// that survive, and the share of the free rooms that is still to be sold.
+//
+// That share is a Bayesian regression on the calendar and the books, fitted to
+// the hotel's own past at each of several days out.
 package demand
 
 import (
+	"fmt"
+
 	"pricer/features"
+	"pricer/hotel"
 	"pricer/models/cancel"
 )
 
-// Forecast is the outlook for one night, in rooms.
-type Forecast struct {
-	// Known is false when the hotel has too little history for a forecast.
-	Known bool `json:"known"`
-	// Rooms is the median of the final rooms; Low and High bound its 80% interval.
-	Rooms float64 `json:"rooms"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-	// Surviving is the part of the books that is expected to stay.
-	Surviving float64 `json:"surviving"`
-}
+const (
+	// memory is the span of nights that the model learns from.
+	memory = 3 * hotel.Year
+	// minNights is the fewest nights that a forecast is made from.
+	minNights = 14
+)
+
+// fittedDays are the days out that get a regression. Those between are interpolated.
+var fittedDays = []int{0, 1, 3, 7, 14, 30, 60, 90, 150, 240, hotel.Horizon - 1}
 
 // Model is what a hotel's past says about its nights. It is immutable and can be
 // stored as JSON.
 type Model struct {
 	Cancel *cancel.Model `json:"cancel"`
+	Design design        `json:"design"`
+	// Horizons go as far out as the history does, and are none for a new hotel.
+	Horizons []horizon `json:"horizons"`
 }
 
 // Fit learns from the books of m.
 func Fit(m *features.Morning) (*Model, error) {
 	losses, err := cancel.Fit(m)
-	return &Model{Cancel: losses}, err
+	if err != nil {
+		return nil, err
+	}
+	d := &Model{Cancel: losses, Design: newDesign(m)}
+	if len(m.Holds) == 0 || m.AsOf.Sub(d.Design.Since) < minNights {
+		return d, nil
+	}
+	past := newPast(m, d)
+	for _, daysOut := range fittedDays {
+		examples := past.examples(daysOut)
+		if len(examples) < minNights {
+			break
+		}
+		h, err := fitHorizon(daysOut, examples, past.families)
+		if err != nil {
+			return nil, fmt.Errorf("learning pickup at %d days out: %w", daysOut, err)
+		}
+		d.Horizons = append(d.Horizons, h)
+	}
+	return d, nil
 }
 
-// Forecast returns the outlook for that many nights from m.AsOf on.
-func (d *Model) Forecast(m *features.Morning, nights int) []Forecast {
-	forecasts := make([]Forecast, nights)
-	for i, surviving := range d.Cancel.Surviving(m.Books, nights) {
-		f := &forecasts[i]
-		f.Surviving = min(surviving, float64(m.Property.Rooms))
-		if rooms := m.PickupForecast(m.AsOf.Add(i), m.AsOf); rooms != nil {
-			f.Known, f.Rooms = true, max(*rooms, f.Surviving)
-			f.Low, f.High = f.Rooms, f.Rooms
+// past holds the nights that a model learns from.
+type past struct {
+	*features.Morning
+	ledger   *ledger
+	nights   []example // with their calendar inputs and no position
+	families []family
+}
+
+func newPast(m *features.Morning, d *Model) *past {
+	since := d.Design.Since
+	p := &past{Morning: m, ledger: newLedger(m.Books, d.Cancel, since-maxLead, since-maxLead, m.AsOf+2*reach)}
+	closed := findClosures(m.Books, since, m.AsOf)
+	for night := since + min(7, (m.AsOf-since)/8); night < m.AsOf; night++ {
+		if !closed.on(night) {
+			var in inputs
+			d.Design.calendar(&in, night, m.Property.Events)
+			p.nights, p.families = append(p.nights, example{night: night, final: float64(m.Final(night)), x: in.values}), in.families
 		}
 	}
-	return forecasts
+	return p
+}
+
+// examples returns the nights whose books are known at that many days out.
+func (p *past) examples(daysOut int) []example {
+	examples := make([]example, 0, len(p.nights))
+	for _, e := range p.nights {
+		if day := e.night.Add(-daysOut); p.Covers(e.night, day) {
+			e.position = p.ledger.position(e.night, day, float64(p.Property.Rooms))
+			examples = append(examples, e)
+		}
+	}
+	return examples
 }

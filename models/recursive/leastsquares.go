@@ -1,10 +1,6 @@
 package recursive
 
-import (
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "gonum.org/v1/gonum/floats"
 
 // LeastSquares is recursive least squares: a linear model y = θᵀx that is
 // refitted exactly by each observation. Its methods change it in place.
@@ -15,12 +11,13 @@ type LeastSquares struct {
 	link   []float64
 }
 
-// NewLeastSquares starts from the belief that each coefficient lies around its
-// prior with the given variance. A large variance gives ordinary least squares.
-func NewLeastSquares(prior []float64, variance float64) *LeastSquares {
-	l := &LeastSquares{Theta: slices.Clone(prior), spread: square(len(prior)), link: make([]float64, len(prior))}
+// NewLeastSquares starts from the belief that each coefficient lies around zero
+// with its own variance. Large variances give ordinary least squares.
+func NewLeastSquares(variances []float64) *LeastSquares {
+	n := len(variances)
+	l := &LeastSquares{Theta: make([]float64, n), spread: square(n), link: make([]float64, n)}
 	for i, row := range l.spread {
-		row[i] = variance
+		row[i] = variances[i]
 	}
 	return l
 }

@@ -77,7 +77,7 @@ func TestRecursiveEqualsBatchLeastSquares(t *testing.T) {
 	const rows, inputs = 60, 4
 	for _, lambda := range []float64{1, 0.95} {
 		random := rand.New(rand.NewPCG(1, 2))
-		learner := recursive.NewLeastSquares(make([]float64, inputs), 1e8)
+		learner := recursive.NewLeastSquares([]float64{1e8, 1e8, 1e8, 1e8})
 		design, target := mat.NewDense(rows, inputs, nil), mat.NewVecDense(rows, nil)
 		for i := range rows {
 			x := []float64{1, random.NormFloat64(), random.NormFloat64(), random.Float64()}

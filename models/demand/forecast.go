@@ -1,0 +1,63 @@
+package demand
+
+import (
+	"math"
+	"slices"
+
+	"pricer/features"
+)
+
+// Forecast is the outlook for one night, in rooms. None is above the hotel's.
+type Forecast struct {
+	// Known is false when the hotel has too little history for a forecast.
+	Known bool `json:"known"`
+	// Rooms is the median of the final rooms; Low and High bound its 80% interval.
+	Rooms float64 `json:"rooms"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	// Surviving is the part of the books that is expected to stay.
+	Surviving float64 `json:"surviving"`
+}
+
+// Forecast returns the outlook for that many nights from m.AsOf on. m may be any
+// morning from the one that the model was fitted on.
+func (d *Model) Forecast(m *features.Morning, nights int) []Forecast {
+	end := m.AsOf.Add(nights)
+	books := newLedger(m.Books, d.Cancel, m.AsOf, m.AsOf, end+2*reach)
+	closed := findClosures(m.Books, max(m.FirstNight(), m.AsOf-memory), end)
+	forecasts := make([]Forecast, nights)
+	var in inputs
+	for daysOut := range forecasts {
+		night := m.AsOf.Add(daysOut)
+		p := books.position(night, m.AsOf, float64(m.Property.Rooms))
+		switch {
+		case len(d.Horizons) == 0:
+			forecasts[daysOut] = Forecast{Surviving: p.surviving}
+		case closed.on(night):
+			forecasts[daysOut] = Forecast{Known: true}
+		default:
+			d.Design.calendar(&in, night, m.Property.Events)
+			forecasts[daysOut] = d.night(&in, &p, daysOut)
+		}
+	}
+	return forecasts
+}
+
+// night blends the two horizons on either side of daysOut.
+func (d *Model) night(in *inputs, p *position, daysOut int) Forecast {
+	i, _ := slices.BinarySearchFunc(d.Horizons, daysOut, func(h horizon, days int) int { return h.DaysOut - days })
+	near, far := &d.Horizons[max(0, i-1)], &d.Horizons[min(i, len(d.Horizons)-1)]
+	share := 0.0
+	if near != far {
+		share = math.Log(float64(daysOut+1)/float64(near.DaysOut+1)) / math.Log(float64(far.DaysOut+1)/float64(near.DaysOut+1))
+	}
+	blend := func(a, b float64) float64 { return a + share*(b-a) }
+
+	rooms := p.rooms(blend(near.fill(in, p), far.fill(in, p)))
+	x := risks(p, rooms)
+	return Forecast{
+		Known: true, Rooms: rooms, Surviving: p.surviving,
+		Low:  max(0, rooms-blend(near.Interval.Below.width(x), far.Interval.Below.width(x))),
+		High: min(p.capacity, rooms+blend(near.Interval.Above.width(x), far.Interval.Above.width(x))),
+	}
+}

@@ -1,0 +1,75 @@
+package demand
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"pricer/models/regress"
+)
+
+var errHalfLife, tailShare, burnIn = 364.0, 0.1, 28.0
+
+// An interval says how far the final rooms may fall on either side of a forecast.
+type interval struct {
+	Below side `json:"below"`
+	Above side `json:"above"`
+}
+
+// A side is the usual size of the errors in one direction, and the multiple of it
+// that one night in ten goes past.
+type side struct {
+	Usual    regress.Linear `json:"usual"`
+	Least    float64        `json:"least"`
+	Multiple float64        `json:"multiple"`
+}
+
+// risks are what the size of an error may depend on. The lasso picks among them.
+func risks(p *position, forecast float64) []float64 {
+	pickup, left := max(0, forecast-p.surviving), p.capacity-forecast
+	return []float64{pickup, math.Sqrt(pickup), left, math.Sqrt(left), math.Sqrt(pickup * left), p.doubt}
+}
+
+// fitInterval learns from the errors of forecasts that had not seen their nights.
+// The first of them, made from next to nothing, are left out.
+func fitInterval(examples []example, forecasts []float64) interval {
+	var below, above []regress.Row
+	last := examples[len(examples)-1].night
+	for i := min(int(burnIn), len(examples)/3); i < len(examples); i++ {
+		e := &examples[i]
+		miss := min(e.final, e.capacity) - forecasts[i]
+		x, weight := risks(&e.position, forecasts[i]), math.Exp2(float64(e.night-last)/errHalfLife)
+		below = append(below, regress.Row{X: x, Y: -miss, Weight: weight})
+		above = append(above, regress.Row{X: x, Y: miss, Weight: weight})
+	}
+	return interval{fitSide(below), fitSide(above)}
+}
+
+var both = 0.3
+
+func fitSide(errors []regress.Row) side {
+	var s side
+	sizes := make([]regress.Row, len(errors))
+	for i, r := range errors {
+		if r.Y < 0 {
+			r.Y, r.Weight = -r.Y, r.Weight*both
+		}
+		sizes[i] = r
+		s.Least += r.Y / float64(len(errors)) / 4
+	}
+	s.Least += 1e-3
+	s.Usual = regress.Lasso(sizes)
+	multiples, weights := make([]float64, len(errors)), make([]float64, len(errors))
+	for i, r := range errors {
+		multiples[i], weights[i] = r.Y/s.usual(r.X), r.Weight
+	}
+	stat.SortWeighted(multiples, weights)
+	s.Multiple = max(minMult, stat.Quantile(1-tailShare, stat.Empirical, multiples, weights))
+	return s
+}
+
+var minMult = 1.0
+
+func (s *side) usual(risks []float64) float64 { return max(s.Least, s.Usual.At(risks)) }
+
+func (s *side) width(risks []float64) float64 { return s.Multiple * s.usual(risks) }

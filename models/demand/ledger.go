@@ -1,0 +1,105 @@
+package demand
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/models/cancel"
+)
+
+const (
+	// reach is the number of nights on either side that describe a night.
+	reach = 14
+	// maxLead is the most days out that the ledger holds.
+	maxLead = hotel.Horizon + reach
+	// blockRooms is the fewest rooms, booked together, that count as a block.
+	blockRooms = 5
+)
+
+var freshDays = 28
+
+// A ledger holds the rooms that were expected to stay, for each night as seen on
+// each morning of a span. Training reads past mornings from it just as a
+// forecast reads today's.
+type ledger struct {
+	books             *features.Books
+	firstDay, lastDay hotel.Date
+	first, last       hotel.Date // nights
+	width             int
+
+	singles, blocks []float64
+	fresh           []float64 // the singles that were booked in the last freshDays
+	doubt           []float64 // the variance of the rooms that stay
+}
+
+// newLedger covers the nights from first to last, on the mornings from firstDay to b.AsOf.
+func newLedger(b *features.Books, losses *cancel.Model, firstDay, first, last hotel.Date) *ledger {
+	l := &ledger{books: b, firstDay: firstDay, lastDay: b.AsOf, first: first, last: last, width: min(b.AsOf.Sub(firstDay), maxLead) + 1}
+	for _, column := range []*[]float64{&l.singles, &l.blocks, &l.fresh, &l.doubt} {
+		*column = make([]float64, (last.Sub(first)+1)*l.width)
+	}
+	var stay, doubt []float64
+	for r := range losses.Risks(b, first) {
+		from := max(r.From+1, firstDay, r.Arrival-maxLead)
+		days := min(r.Until, r.Departure-1, b.AsOf).Sub(from) + 1
+		if days <= 0 || r.Arrival > last {
+			continue
+		}
+		stay, doubt = append(stay[:0], make([]float64, days)...), doubt[:0]
+		r.Chances(from, stay)
+		for i, chance := range stay {
+			stay[i] *= float64(r.Rooms)
+			doubt = append(doubt, stay[i]*(1-chance)*r.Block)
+		}
+		l.post(l.doubt, r.Hold, from, doubt)
+		if r.Block >= blockRooms {
+			l.post(l.blocks, r.Hold, from, stay)
+			continue
+		}
+		l.post(l.singles, r.Hold, from, stay)
+		l.post(l.fresh, r.Hold, from, stay[:max(0, min(days, r.BookedOn.Sub(from)+freshDays+1))])
+	}
+	return l
+}
+
+// post adds values, one for each morning starting at from, to each of h's nights.
+func (l *ledger) post(column []float64, h *features.Hold, from hotel.Date, values []float64) {
+	for night := max(h.Arrival, l.first); night < min(h.Departure, l.last+1); night++ {
+		skip, end := max(0, (night-maxLead).Sub(from)), min(len(values), night.Sub(from)+1)
+		if skip < end {
+			floats.Add(column[l.index(night, from.Add(skip)):][:end-skip], values[skip:end])
+		}
+	}
+}
+
+func (l *ledger) index(night, day hotel.Date) int {
+	return night.Sub(l.first)*l.width + day.Sub(max(l.firstDay, night-maxLead))
+}
+
+// at reads a column. A night that is past or outside the ledger has nothing in it.
+func (l *ledger) at(column []float64, night, day hotel.Date) float64 {
+	if night < max(day, l.first) || night > min(l.last, day+maxLead) {
+		return 0
+	}
+	return column[l.index(night, day)]
+}
+
+// surviving returns the rooms on the books for night, on the morning of day, that
+// were expected to stay.
+func (l *ledger) surviving(night, day hotel.Date) float64 {
+	if night < day {
+		return float64(l.books.Rooms(night, day))
+	}
+	return l.at(l.singles, night, day) + l.at(l.blocks, night, day)
+}
+
+// mean averages a column over the nights from first to last that are not past.
+func (l *ledger) mean(column []float64, first, last, day hotel.Date) float64 {
+	first = max(first, day)
+	sum := 0.0
+	for night := first; night <= last; night++ {
+		sum += l.at(column, night, day)
+	}
+	return sum / float64(last-first+1)
+}

@@ -31,7 +31,7 @@ type rung struct{ occupancy, adjustment float64 }
 
 // The rungs are those that earned most over the built-in markets on tuning seeds.
 var (
-	occupancyLadder = ladder{rungs: []rung{{0, -0.05}, {0.4, 0}, {0.6, 0.1}, {0.75, 0.2}, {0.9, 0.35}}}
+	occupancyLadder = ladder{rungs: []rung{{0, -0.05}, {0.4, 0}, {0.6, 0.15}, {0.75, 0.3}, {0.9, 0.5}}}
 	forecastLadder  = ladder{forecast: true, rungs: []rung{{0, -0.1}, {0.55, -0.05}, {0.7, 0}, {0.85, 0.1}, {0.95, 0.25}}}
 )
 

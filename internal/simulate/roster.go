@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"context"
 	"strings"
 
 	"pricer/hotel"
@@ -14,6 +15,7 @@ const (
 	BestCard = "fixed"
 	OwnBAR   = "own-bar"
 	Informed = "informed"
+	Refined  = "refined"
 )
 
 // Contender is a policy's entry in a comparison.
@@ -24,7 +26,7 @@ type Contender struct {
 	// policy look at it.
 	New func(*market.World) pricing.Policy
 	// Table, if set, returns the rule table to use in place of the built-in one.
-	Table func(*market.World) *zakrules.Table
+	Table func(ctx context.Context, m market.Market, seed uint64) (*zakrules.Table, error)
 }
 
 // Enter returns the entry of a policy that needs the demand models.
@@ -47,10 +49,19 @@ func roster(priorScale float64) []Contender {
 }
 
 // entries returns a production policy's entry, and those of its simpler forms.
-func entries(p pricing.Policy, _ float64) []Contender {
+func entries(p pricing.Policy, priorScale float64) []Contender {
 	c := Enter(p.Name(), p)
-	if _, ok := p.(pricing.Zak); !ok {
+	switch p.(type) {
+	case pricing.Learned:
 		c.Needs = Expert
+	case pricing.Zak:
+		return []Contender{c, {Name: Refined, New: c.New, Table: refinedTable}}
+	case pricing.Optimizer:
+		return []Contender{
+			Enter("myopic", pricing.Optimizer{Valuation: pricing.Myopic, PriorScale: priorScale}),
+			Enter("lookahead", pricing.Optimizer{Valuation: pricing.Lookahead, PriorScale: priorScale}),
+			Enter(p.Name(), pricing.Optimizer{PriorScale: priorScale}),
+		}
 	}
 	return []Contender{c}
 }

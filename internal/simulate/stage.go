@@ -25,6 +25,7 @@ var epoch = hotel.NewDate(2022, 1, 3)
 
 // stage is one world, traded up to the morning on which the policies take over.
 type stage struct {
+	seed  uint64
 	world *market.World
 	past  *market.Hotel
 	// The nights from first up to, not including, end are measured.
@@ -36,7 +37,7 @@ func newStage(m market.Market, seed uint64, days int) *stage {
 	_, turn := math.Modf(float64(seed%1e6) * math.Phi)
 	opening := epoch.Add(int(turn * hotel.Year))
 	// The first nights are not measured: most of their rooms were sold before the policy took over.
-	s := &stage{first: opening.Add(historyDays + m.Reach/3)}
+	s := &stage{seed: seed, first: opening.Add(historyDays + m.Reach/3)}
 	s.end = s.first.Add(days)
 	s.world = m.World(seed, opening, s.end.Add(m.Reach))
 	s.past = s.world.Open()
@@ -66,7 +67,11 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	property.LivePolicy = policy.Name()
 	run := pricing.Run{Table: zakrules.Default(), Policies: []pricing.Policy{policy}}
 	if c.Table != nil {
-		run.Table = c.Table(s.world)
+		table, err := c.Table(ctx, s.world.Market, s.seed)
+		if err != nil {
+			return nil, err
+		}
+		run.Table = table
 	}
 	for day := 0; h.Today < s.end; day++ {
 		run.Morning, run.Nights = features.NewMorning(property, c.Needs.of(h), h.Today), s.nights(h.Today)

@@ -1,0 +1,111 @@
+// Package refine proposes a better rule table from what a hotel has observed.
+//
+// Once a night is over, its demand is known, and with the learned price response
+// so is the price that it should have had at each days out. Each such price is an
+// observation of the best δ for the state that the night was in. One correlated
+// belief over the table takes them all in, so that a cell seldom visited learns
+// from similar states and buckets.
+package refine
+
+import (
+	"math"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/models/pace"
+	"pricer/models/response"
+	"pricer/zakrules"
+)
+
+const (
+	// MinNights is the least history from which a table is proposed.
+	MinNights = 56
+	maxNights = 2 * hotel.Year
+	// step is the half point to which a δ is rounded.
+	step = 0.005
+	// z90 makes a normal interval of 90%.
+	z90 = 1.645
+)
+
+// Proposal is a set of changes to one version of the table.
+type Proposal struct {
+	AsOf        hotel.Date          `json:"as_of" doc:"The morning up to which the hotel's data was used."`
+	BaseVersion int                 `json:"base_version" doc:"The version of the table that the changes apply to."`
+	Convention  zakrules.Convention `json:"convention"`
+	Nights      int                 `json:"nights" doc:"Past nights learned from."`
+	Response    response.Estimate   `json:"response" doc:"The price elasticity that the proposal rests on."`
+	// Changes are in the order of the table.
+	Changes []Change `json:"changes"`
+}
+
+// Change is a new δ for one cell, with the evidence for it.
+type Change struct {
+	zakrules.Rule
+	Was  float64 `json:"was" doc:"The cell's present δ."`
+	Low  float64 `json:"low" doc:"Lower end of the 90% interval for the best δ."`
+	High float64 `json:"high" doc:"Upper end of the 90% interval."`
+	Evidence
+}
+
+// Evidence is what was seen in one state and bucket. Where it is empty, a change
+// rests on similar cells alone.
+type Evidence struct {
+	Nights int     `json:"nights" doc:"Past nights that were in this state at these days out."`
+	Rooms  float64 `json:"rooms" doc:"Rooms that guests wanted in that time, at base BAR."`
+	Filled float64 `json:"filled" doc:"Share of those nights on which demand was enough to fill the hotel."`
+}
+
+// Clear reports whether the present δ lies outside the interval.
+func (c Change) Clear() bool { return c.Was < c.Low || c.Was > c.High }
+
+// Propose learns from the nights before m.AsOf, given the hotel's usual demand
+// and its belief about price response. It changes no cell by less than a point.
+//
+// The sixth factor describes the hotel, not the night, so two rows that differ
+// only in it get the same δ.
+func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, guests *response.Belief) (*Proposal, error) {
+	past := usual.Hindsight(m, maxNights, &guests.Guests)
+	if len(past) < MinNights {
+		return nil, hotel.Invalidf("%s has %d past nights with bookings before %s, and refining the table needs %d: import more reservations",
+			m.Property.ID, len(past), m.AsOf, MinNights)
+	}
+	p := &Proposal{AsOf: m.AsOf, BaseVersion: table.Version, Convention: table.Convention, Nights: len(past), Response: guests.Estimate(), Changes: []Change{}}
+	seen := observe(m, past, guests)
+	belief := believe(table, seen)
+	for row := range zakrules.Rows {
+		for b := range features.Bucket(features.Buckets) {
+			c := cellOf(zakrules.RowFactors(row), b)
+			mean, variance := belief.about(c)
+			change := Change{Rule: zakrules.Rule{Factors: zakrules.RowFactors(row), Bucket: b}, Was: table.Cells[row][b].Delta, Evidence: seen.evidence(c)}
+			change.set(table.Convention, m.Property.Guardrails, mean, math.Hypot(z90*math.Sqrt(variance), seen.doubt[b]))
+			if math.Abs(change.Delta-change.Was) > 1.5*step {
+				p.Changes = append(p.Changes, change)
+			}
+		}
+	}
+	return p, nil
+}
+
+// set turns a belief about the best adjustment into a δ within the guardrails.
+func (c *Change) set(convention zakrules.Convention, g hotel.Guardrails, mean, margin float64) {
+	delta := func(adjustment float64) float64 {
+		adjustment = max(g.MinAdjustment, min(g.MaxAdjustment, adjustment))
+		return convention.Adjustment(math.Round(max(-zakrules.MaxDelta, min(zakrules.MaxDelta, adjustment))/step)/(1/step)) + 0
+	}
+	low, high := delta(mean-margin), delta(mean+margin)
+	c.Delta, c.Low, c.High = delta(mean), min(low, high), max(low, high)
+}
+
+// Apply returns the table that was proposed for, with the changes made.
+func (p *Proposal) Apply(table *zakrules.Table) (*zakrules.Table, error) {
+	var edit zakrules.Edit
+	for _, c := range p.Changes {
+		edit.Rules = append(edit.Rules, c.Rule)
+	}
+	next, err := table.Apply(edit, zakrules.Learned)
+	if err != nil {
+		return nil, err
+	}
+	next.LearnedOn = max(next.LearnedOn, p.AsOf)
+	return next, nil
+}

@@ -28,6 +28,9 @@ func (tx *Tx) SetProperty(ctx context.Context, p hotel.Property) error {
 		return err
 	}
 	tx.Property = p
+	if err := tx.Announce(ctx); err != nil {
+		return err
+	}
 	return tx.Revise(ctx)
 }
 

@@ -81,8 +81,8 @@ func (tx *Tx) Enqueue(ctx context.Context, args river.JobArgs, at time.Time) (in
 }
 
 // Dequeue removes a job, unless a worker has taken it.
-func (tx *Tx) Dequeue(ctx context.Context, id int64) error {
-	_, err := tx.store.queue.JobDeleteTx(ctx, tx.pg, id)
+func (s *Store) Dequeue(ctx context.Context, id int64) error {
+	_, err := s.queue.JobDelete(ctx, id)
 	if errors.Is(err, rivertype.ErrJobRunning) || errors.Is(err, rivertype.ErrNotFound) {
 		return nil
 	}

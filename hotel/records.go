@@ -102,9 +102,6 @@ type Override struct {
 	ExpiresOn Date // the last day on which it holds; zero for no end
 }
 
-// Holds reports whether o is still in force on day.
-func (o Override) Holds(day Date) bool { return o.ExpiresOn == 0 || day <= o.ExpiresOn }
-
 // PriceList is what Pricer published on one morning. Index i is the night AsOf + i.
 type PriceList struct {
 	AsOf  Date

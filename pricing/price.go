@@ -64,11 +64,21 @@ func Price(r Run) (*Calendar, error) {
 	return c, nil
 }
 
+// CheckBase says what to supply when a hotel has nothing to base a price on.
+func CheckBase(m *features.Morning) error {
+	for i := range hotel.Horizon {
+		if night := m.AsOf.Add(i); m.BaseBAR(night).Rate == 0 {
+			return hotel.Invalidf("%s has no base BAR for %s: set the property's base_bar, upload a BAR calendar, or import paid reservations booked before %s",
+				m.Property.ID, night, m.AsOf)
+		}
+	}
+	return nil
+}
+
 func (r Run) situation() (*Situation, error) {
 	m, nights := r.Morning, cmp.Or(r.Nights, hotel.Horizon)
-	if m.BaseBAR(m.AsOf).Rate == 0 || m.BaseBAR(m.AsOf.Add(nights-1)).Rate == 0 {
-		return nil, hotel.Invalidf("%s has no base BAR as of %s: set the property's base_bar, upload a BAR calendar, or import paid reservations booked before that date",
-			m.Property.ID, m.AsOf)
+	if err := CheckBase(m); err != nil {
+		return nil, err
 	}
 	s := &Situation{Property: m.Property, Table: r.Table, Models: r.Models, Morning: m, Outlook: r.Models.Demand.outlook(m, nights)}
 	for i, outlook := range s.Outlook {

@@ -86,8 +86,10 @@ CREATE TABLE overrides (
     adjustment double precision NOT NULL,
     reason     text NOT NULL,
     expires_on date,
-    PRIMARY KEY (property, date)
+    active     boolean NOT NULL, -- an ended override stays, as an expert pair
+    PRIMARY KEY (property, date, decided_on)
 );
+CREATE UNIQUE INDEX one_override_a_night ON overrides (property, date) WHERE active;
 
 CREATE TABLE audit_log (
     id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -1,0 +1,122 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
+
+	"pricer/db"
+	"pricer/hotel"
+)
+
+const (
+	sweepEvery = 5 * time.Second
+	// rescueAfter is how long a killed worker's job waits for another.
+	rescueAfter = 30 * time.Second
+	runLimit    = 30 * time.Minute
+	stopGrace   = 20 * time.Second
+)
+
+// Kind names the job in River.
+func (Request) Kind() string { return "run" }
+
+// InsertOpts lets every scheduler queue the same scheduled run and get one job.
+// Finished jobs do not count: the stored runs say what is done.
+func (r Request) InsertOpts() river.InsertOpts {
+	opts := river.InsertOpts{MaxAttempts: 5}
+	if r.Scheduled {
+		opts.UniqueOpts = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+			rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRunning,
+			rivertype.JobStateRetryable, rivertype.JobStateScheduled,
+		}}
+	}
+	return opts
+}
+
+// Work queues what is due and carries out queued jobs until ctx ends. Any number
+// of processes may do so at once.
+func (r *Runner) Work(ctx context.Context) error {
+	workers := river.NewWorkers()
+	river.AddWorker(workers, &runWorker{Runner: r, stopping: ctx})
+	client, err := river.NewClient(riverpgxv5.New(r.store.Pool), &river.Config{
+		Queues:               map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: cap(r.slots)}},
+		Workers:              workers,
+		Logger:               r.log,
+		FetchCooldown:        10 * time.Millisecond,
+		JobTimeout:           rescueAfter,
+		RescueStuckJobsAfter: rescueAfter,
+		SoftStopTimeout:      stopGrace,
+	})
+	if err == nil {
+		err = client.Start(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("starting the workers: %w", err)
+	}
+	for tick := time.Tick(sweepEvery); ; {
+		if err := r.sweep(ctx, client); err != nil && ctx.Err() == nil {
+			r.log.Error("looking for due runs", "error", err)
+		}
+		select {
+		case <-tick:
+		case <-client.Stopped():
+			return nil
+		}
+	}
+}
+
+// sweep works from what is stored, not from timers, so nothing is lost in downtime.
+func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error {
+	schedules, err := r.store.Schedules(ctx)
+	now := r.now()
+	var runs []river.InsertManyParams
+	for _, s := range schedules {
+		today, isDue := due(s, now)
+		if isDue {
+			runs = append(runs, river.InsertManyParams{Args: Request{Property: s.Property.ID, AsOf: today, Scheduled: true}})
+		}
+		if s.OverridesEnd != 0 && s.OverridesEnd < today {
+			err = errors.Join(err, r.store.Change(ctx, s.Property.ID, func(tx *db.Tx) error { return Republish(ctx, tx, now) }))
+		}
+	}
+	if len(runs) > 0 {
+		_, insertErr := client.InsertMany(ctx, runs)
+		err = errors.Join(err, insertErr)
+	}
+	return err
+}
+
+type runWorker struct {
+	river.WorkerDefaults[Request]
+	*Runner
+	stopping context.Context
+}
+
+// Work outlasts River's timeout, which is short so that a killed worker's job is
+// rescued soon. A rescued copy of a run that is only slow waits its turn, and then
+// finds the morning done.
+func (w *runWorker) Work(ctx context.Context, job *river.Job[Request]) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), runLimit)
+	defer cancel()
+	defer context.AfterFunc(w.stopping, func() { time.AfterFunc(stopGrace, cancel) })()
+
+	run, err := w.run(ctx, job.Args)
+	log := w.log.With("property", job.Args.Property, "as_of", job.Args.AsOf.String())
+	switch {
+	case errors.Is(err, hotel.ErrInvalid): // trying again cannot help until the data changes
+		log.Error("run failed", "error", err)
+	case err != nil:
+		return err
+	case run.Status == db.Held:
+		log.Error("run held", "reason", run.Message)
+	default:
+		log.Info("run done", "status", run.Status, "seconds", run.Seconds)
+	}
+	return nil
+}

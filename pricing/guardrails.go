@@ -2,6 +2,7 @@ package pricing
 
 import (
 	"math"
+	"strings"
 
 	"pricer/hotel"
 )
@@ -105,4 +106,13 @@ func roundWithin(rate, step hotel.Money, limits ...limit) hotel.Money {
 		}
 	}
 	return rate
+}
+
+// Join lists guardrails as "max_daily_move, rounding".
+func Join(guardrails []Guardrail) string {
+	names := make([]string, len(guardrails))
+	for i, g := range guardrails {
+		names[i] = string(g)
+	}
+	return strings.Join(names, ", ")
 }

@@ -9,15 +9,33 @@ type Product struct {
 	Amount  Money   `json:"amount"`  // added per night, after Percent
 }
 
-// Price returns the product's nightly rate, given the rate that it hangs off.
-func (p Product) Price(parent Money) Money { return parent.Adjust(p.Percent/100) + p.Amount }
+// Limits on products. The length of a code is OpenTravel's.
+const maxProducts, maxProductCode = 50, 16
+
+// ProductRate returns the nightly rate of a room type on a rate plan. The zero
+// Product changes nothing. It never gives a room away.
+func ProductRate(bar Money, room, plan Product) (Money, error) {
+	rate := room.price(bar)
+	if rate > 0 {
+		rate = plan.price(rate)
+	}
+	if rate <= 0 {
+		return 0, Conflictf("room type %q on rate plan %q would cost nothing or less; mend their amounts", room.Code, plan.Code)
+	}
+	return rate, nil
+}
+
+func (p Product) price(parent Money) Money { return parent.Adjust(p.Percent/100) + p.Amount }
 
 func validateProducts(field string, products []Product) error {
+	if len(products) > maxProducts {
+		return invalidField(field, "%s has more than %d entries", field, maxProducts)
+	}
 	seen := make(map[string]bool, len(products))
 	for _, p := range products {
 		switch {
-		case !ValidCode(p.Code):
-			return invalidField(field, "code %q must be 1 to 64 letters, digits, dots, dashes or underscores", p.Code)
+		case !ValidCode(p.Code) || len(p.Code) > maxProductCode:
+			return invalidField(field, "code %q must be 1 to %d letters, digits, dots, dashes or underscores", p.Code, maxProductCode)
 		case seen[p.Code]:
 			return invalidField(field, "code %q is listed twice", p.Code)
 		case !(p.Percent > -100 && p.Percent <= 10000):

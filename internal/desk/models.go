@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"pricer/db"
+	"pricer/hotel"
+	"pricer/models/diagnose"
 	"pricer/pricing"
 )
 
@@ -18,4 +20,18 @@ func (d *Desk) Models(ctx context.Context, s *Snapshot) (m *pricing.Models, err 
 	}
 	m.Expert, err = db.Model[pricing.Expert](ctx, d.Store, s.Run.ExpertID)
 	return m, err
+}
+
+// Diagnostics returns the whole overfitting report of one policy.
+func (d *Desk) Diagnostics(ctx context.Context, s *Snapshot, policy string) (*diagnose.Report, error) {
+	m, err := d.Models(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, report := range m.Expert.Reports() {
+		if report.Policy == policy {
+			return report, nil
+		}
+	}
+	return nil, hotel.NotFoundf("there are no diagnostics for %q; GET /models lists the policies that imitate an expert", policy)
 }

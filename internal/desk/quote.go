@@ -86,11 +86,11 @@ func (s *Snapshot) Quote(stay Stay, now time.Time) (*Quote, error) {
 	money, total := s.Property.Currency, hotel.Money(0)
 	q := &Quote{AsOf: s.Served.AsOf, Stale: s.Stale(now), Currency: money.Code, RoomType: room.Code, RatePlan: plan.Code, Nights: make([]QuotedNight, stay.Nights)}
 	for i := range q.Nights {
-		night, rate := stay.Arrival.Add(i), plan.Price(room.Price(s.Served.Rates[first+i]))
-		if rate <= 0 {
-			return nil, hotel.Conflictf("the room type and rate plan take the rate of %s to %s; mend their amounts", night, money.Format(rate))
+		rate, err := hotel.ProductRate(s.Served.Rates[first+i], room, plan)
+		if err != nil {
+			return nil, err
 		}
-		q.Nights[i], total = QuotedNight{night, money.Major(rate)}, total+rate
+		q.Nights[i], total = QuotedNight{stay.Arrival.Add(i), money.Major(rate)}, total+rate
 	}
 	q.Total = money.Major(total)
 	return q, nil

@@ -28,6 +28,15 @@ type Settings struct {
 	Rounding      *float64 `json:"rounding,omitempty" example:"1" doc:"Rates are multiples of this. Default one minor unit."`
 }
 
+// Property is a hotel's id and settings.
+type Property struct {
+	ID string `json:"id,omitempty" readOnly:"true" example:"resort"`
+	Settings
+}
+
+// PropertyOf returns p as users see it.
+func PropertyOf(p hotel.Property) Property { return Property{p.ID, SettingsOf(p)} }
+
 // SettingsOf returns p's settings; those that p leaves unset are nil.
 func SettingsOf(p hotel.Property) Settings {
 	g := p.Guardrails

@@ -1,0 +1,47 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"pricer/db"
+	"pricer/internal/desk"
+)
+
+type keyInContext struct{}
+
+// keyOf returns the key that a call was made with.
+func keyOf(ctx context.Context) *db.Key {
+	key, _ := ctx.Value(keyInContext{}).(*db.Key)
+	return key
+}
+
+// actor names the caller in the audit log.
+func actor(ctx context.Context) string { return keyOf(ctx).Actor() }
+
+// authorize returns the request's key, or answers the request and returns nil. A
+// key for one property opens no call that is about all of them, except the list
+// of properties, which shows it only its own.
+func (s *Server) authorize(c *gin.Context, role db.Role) *db.Key {
+	scheme, secret, _ := strings.Cut(c.Request.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		send(c, s.problem(desk.ErrNoKey))
+		return nil
+	}
+	key, err := s.desk.Authenticate(c.Request.Context(), db.HashKey(strings.TrimSpace(secret)))
+	switch {
+	case err != nil:
+		send(c, s.problem(err))
+	case !key.Has(role):
+		refuse(c, http.StatusForbidden, fmt.Sprintf("this call needs a key with the %s role, and this one has %s", role, key.Role))
+	case !key.Allows(role, c.Param("id")) && c.FullPath() != propertiesPath:
+		refuse(c, http.StatusForbidden, "this key opens only the property "+key.Property)
+	default:
+		return key
+	}
+	return nil
+}

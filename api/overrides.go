@@ -1,0 +1,56 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"pricer/db"
+	"pricer/hotel"
+	"pricer/internal/desk"
+)
+
+// Overrides are manual prices in force.
+type Overrides struct {
+	Overrides []desk.Override `json:"overrides"`
+}
+
+// OverrideParams are the nights of an override.
+type OverrideParams struct {
+	NightParams
+	To hotel.Date `query:"to" doc:"The last night, to cover a range that starts at date."`
+}
+
+type putOverride struct {
+	OverrideParams
+	Body desk.OverrideRequest
+}
+
+func (p OverrideParams) span() desk.Span { return desk.Span{From: p.Date, To: cmp.Or(p.To, p.Date)} }
+
+func (s *Server) overrideRoutes() {
+	const tag, path = "Overrides", propertyPath + "/overrides"
+	route(s, call{"list-overrides", http.MethodGet, path, db.ReadRole, tag, "List the overrides in force"},
+		func(ctx context.Context, in *PropertyParam) (*body[Overrides], error) {
+			return s.overrides(ctx, in.ID, desk.Span{})
+		})
+	route(s, call{"put-override", http.MethodPut, path + "/{date}", db.WriteRole, tag, "Set a night's price by hand"},
+		func(ctx context.Context, in *putOverride) (*body[Overrides], error) {
+			if err := s.desk.Override(ctx, actor(ctx), in.ID, in.span(), in.Body); err != nil {
+				return nil, err
+			}
+			return s.overrides(ctx, in.ID, in.span())
+		})
+	route(s, call{"delete-override", http.MethodDelete, path + "/{date}", db.WriteRole, tag, "Give a night back to the live policy"},
+		func(ctx context.Context, in *OverrideParams) (*struct{}, error) {
+			return &struct{}{}, s.desk.EndOverrides(ctx, actor(ctx), in.ID, in.span())
+		})
+}
+
+func (s *Server) overrides(ctx context.Context, id string, span desk.Span) (*body[Overrides], error) {
+	snapshot, err := s.desk.Snapshot(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return answer(Overrides{snapshot.OverridesWithin(span)}, nil)
+}

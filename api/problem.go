@@ -1,0 +1,33 @@
+package api
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/gin-gonic/gin"
+
+)
+
+
+// problem turns an error into an RFC 9457 problem document.
+func (s *Server) problem(err error) *huma.ErrorModel {
+	if ready, ok := errors.AsType[*huma.ErrorModel](err); ok {
+		return ready
+	}
+	return newProblem(s.desk.Status(err))
+}
+
+func newProblem(status int, detail string) *huma.ErrorModel {
+	return &huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: detail}
+}
+
+func refuse(c *gin.Context, status int, detail string) { send(c, newProblem(status, detail)) }
+
+func send(c *gin.Context, problem *huma.ErrorModel) {
+	if problem.Status == http.StatusUnauthorized {
+		c.Header("WWW-Authenticate", "Bearer")
+	}
+	c.Header("Content-Type", "application/problem+json")
+	c.AbortWithStatusJSON(problem.Status, problem)
+}

@@ -1,0 +1,129 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"pricer/db"
+	"pricer/hotel"
+	"pricer/internal/desk"
+)
+
+const propertyPath = "/v1/properties/{id}"
+
+// call describes a route under /v1. Every one is registered through route or
+// fastRoute, which is what makes it need a key.
+type call struct {
+	id, method, path string
+	role             db.Role
+	tag, summary     string
+}
+
+func (c call) operation() huma.Operation {
+	return huma.Operation{
+		OperationID: c.id, Method: c.method, Path: c.path, Tags: []string{c.tag}, Summary: c.summary,
+		Description: "Needs the " + string(c.role) + " role.",
+		Security:    []map[string][]string{{"key": {}}},
+		Metadata:    map[string]any{"role": c.role},
+	}
+}
+
+// route registers a handler whose input and output huma validates and documents.
+func route[I, O any](s *Server, c call, handle func(context.Context, *I) (*O, error), options ...func(*huma.Operation)) {
+	op := c.operation()
+	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
+		if key := s.authorize(humagin.Unwrap(ctx), c.role); key != nil {
+			next(huma.WithValue(ctx, keyInContext{}, key))
+		}
+	}}
+	for _, option := range options {
+		option(&op)
+	}
+	huma.Register(s.api, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, s.problem(err)
+		}
+		return out, nil
+	})
+}
+
+// fastRoute registers a plain gin handler, for the calls that booking systems make
+// all day. I and O only document it: the handler reads its own parameters.
+func fastRoute[I, O any](s *Server, c call, handle func(*gin.Context) error, options ...func(*huma.Operation)) {
+	op := c.operation()
+	for _, option := range options {
+		option(&op)
+	}
+	huma.Register(documentOnly{s.api}, op, func(context.Context, *I) (*O, error) { return nil, http.ErrNotSupported })
+	s.engine.Handle(c.method, strings.NewReplacer("{", ":", "}", "").Replace(c.path), func(ctx *gin.Context) {
+		if s.authorize(ctx, c.role) == nil {
+			return
+		}
+		if err := handle(ctx); err != nil {
+			send(ctx, s.problem(err))
+		}
+	})
+}
+
+// documentOnly adds operations to the OpenAPI document without routing them.
+type documentOnly struct{ huma.API }
+
+func (d documentOnly) Adapter() huma.Adapter { return noRouter{d.API.Adapter()} }
+
+type noRouter struct{ huma.Adapter }
+
+func (noRouter) Handle(*huma.Operation, func(huma.Context)) {}
+
+// alsoAnswers documents other media types that a call can answer with.
+func alsoAnswers(mediaTypes ...string) func(*huma.Operation) {
+	return func(op *huma.Operation) {
+		content := map[string]*huma.MediaType{"application/json": {}}
+		for _, mediaType := range mediaTypes {
+			content[mediaType] = &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+		}
+		op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: content}}
+	}
+}
+
+// body is an answer with nothing but a body.
+type body[T any] struct{ Body T }
+
+// answer wraps what the desk returned.
+func answer[T any](value T, err error) (*body[T], error) { return &body[T]{value}, err }
+
+// PropertyParam is the property in a call's path.
+type PropertyParam struct {
+	ID string `path:"id" example:"resort"`
+}
+
+// NightParams is one night of a property.
+type NightParams struct {
+	PropertyParam
+	Date hotel.Date `path:"date"`
+}
+
+// SpanParams are the nights that a call is about.
+type SpanParams struct {
+	From hotel.Date `query:"from" doc:"First night. Default: the first of the calendar."`
+	To   hotel.Date `query:"to" doc:"Last night. Default: the last of the calendar."`
+}
+
+func (p SpanParams) span() desk.Span { return desk.Span{From: p.From, To: p.To} }
+
+// RunParams is one run of a property.
+type RunParams struct {
+	PropertyParam
+	AsOf hotel.Date `query:"as_of" doc:"The morning of the run. Default: the run being served."`
+}
+
+// LimitParams is the newest part of a property's log.
+type LimitParams struct {
+	PropertyParam
+	Limit int `query:"limit" default:"100" minimum:"1" maximum:"10000"`
+}

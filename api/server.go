@@ -1,0 +1,81 @@
+// Package api is Pricer's REST interface: gin for routing, and huma for
+// validation and the OpenAPI document. The work itself is the desk's.
+package api
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"pricer/hotel"
+	"pricer/internal/desk"
+)
+
+func init() {
+	gin.SetMode(gin.ReleaseMode)
+	huma.DefaultArrayNullable = false
+}
+
+// Server answers HTTP requests.
+type Server struct {
+	desk    *desk.Desk
+	engine  *gin.Engine
+	api     huma.API
+	encoded sync.Map // property id to *encoded
+}
+
+// New returns the server with all its routes.
+func New(d *desk.Desk) *Server {
+	s := &Server{desk: d, engine: gin.New()}
+	s.engine.HandleMethodNotAllowed = true
+	s.engine.ForwardedByClientIP = false
+	s.engine.Use(gin.CustomRecovery(func(c *gin.Context, _ any) { refuse(c, http.StatusInternalServerError, desk.InternalFault) }))
+	s.engine.NoRoute(func(c *gin.Context) { refuse(c, http.StatusNotFound, "there is no such path; /openapi.json lists them") })
+	s.engine.NoMethod(func(c *gin.Context) { refuse(c, http.StatusMethodNotAllowed, "this path does not take that method") })
+	s.api = humagin.New(s.engine, config())
+
+	s.healthRoutes()
+	s.propertyRoutes()
+	s.runRoutes()
+	s.rateRoutes()
+	s.analysisRoutes()
+	s.overrideRoutes()
+	s.keyRoutes()
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.engine.ServeHTTP(w, r) }
+
+func config() huma.Config {
+	c := huma.DefaultConfig("Pricer", "1")
+	c.Info.Description = "Prices for the next 365 nights of a hotel, and the reasons for them. Amounts are in major units of the property's currency."
+	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil // huma's page loads from a CDN, and its links clutter answers
+	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[hotel.Date](), reflect.TypeFor[dateSchema]())
+	return c
+}
+
+type dateSchema string
+
+func (dateSchema) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{Type: huma.TypeString, Format: "date", Examples: []any{"2027-03-01"}}
+}
+
+func (s *Server) healthRoutes() {
+	s.engine.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
+	s.engine.GET("/readyz", func(c *gin.Context) {
+		ctx, cancel := context.WithTimeout(c.Request.Context(), 2*time.Second)
+		defer cancel()
+		if s.desk.Store.Pool.Ping(ctx) != nil {
+			refuse(c, http.StatusServiceUnavailable, desk.Unavailable)
+			return
+		}
+		c.String(http.StatusOK, "ok\n")
+	})
+}

@@ -1,0 +1,59 @@
+// Package cli holds the commands of pricer and trainer, one to a file. A result
+// goes to standard output, and everything else to standard error.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type pricerCommands struct {
+	Demo     demoCommand     `cmd:"" help:"Price two sample hotels and serve them."`
+	Serve    serveCommand    `cmd:"" help:"Serve the API and the dashboard, and run each property's schedule."`
+	Property propertyCommand `cmd:"" help:"Create, change and list properties."`
+	Rates    ratesCommand    `cmd:"" help:"Print a property's rates."`
+	Keys     keysCommand     `cmd:"" help:"Create, list and revoke API keys."`
+	Migrate  migrateCommand  `cmd:"" help:"Bring the database's schema up to date. Every other command does so too."`
+}
+
+type trainerCommands struct {
+	Run    runCommand    `cmd:"" help:"Train and price now."`
+	Pairs  pairsCommand  `cmd:"" help:"Print a property's training pairs as CSV."`
+	Worker workerCommand `cmd:"" help:"Carry out scheduled runs and deliveries, without serving."`
+}
+
+// Pricer runs the pricer command and returns its exit code.
+func Pricer() int {
+	return execute("pricer", "Prices for the next 365 nights of a hotel.", &pricerCommands{})
+}
+
+// Trainer runs the trainer command and returns its exit code.
+func Trainer() int {
+	return execute("trainer", "Pricer's nightly job, and the tools for judging its models.", &trainerCommands{})
+}
+
+const databaseHelp = "\n\nDATABASE_URL selects a Postgres. Without it the commands share a private one, kept in PRICER_DATA_DIR."
+
+func execute[Commands any](name, description string, commands *Commands) int {
+	if len(os.Args) == 1 {
+		os.Args = append(os.Args, "--help")
+	}
+	command := kong.Parse(commands, kong.Name(name), kong.Description(description+databaseHelp), kong.WithHyphenPrefixedParameters(true),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	e := newEnv(ctx)
+	if err := errors.Join(command.Run(e), e.close()); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"pricer/hotel"
+	"pricer/internal/desk"
+	"pricer/internal/sheet"
+)
+
+type propertyCommand struct {
+	Set  propertySet  `cmd:"" help:"Create a property, or change the given settings of one."`
+	Show propertyShow `cmd:"" help:"Print a property's settings as JSON."`
+	List propertyList `cmd:"" help:"List the properties."`
+}
+
+// settingFlags converts to desk.Settings.
+type settingFlags struct {
+	Name     *string     `help:"The hotel's name, as rate shops spell it."`
+	Rooms    *int        `help:"Rooms for sale. Required for a new property."`
+	Currency *string     `help:"ISO 4217 code. Required for a new property."`
+	Timezone *string     `help:"IANA name, such as Europe/Lisbon. Required for a new property."`
+	Type     *hotel.Type `help:"city (default) or resort."`
+	Group    *string     `help:"Properties of one group are trained together."`
+
+	BaseBAR    *float64          `name:"base-bar" help:"Base of nights with no uploaded BAR; 0 derives it from paid rates."`
+	Elasticity *float64          `help:"Absolute price elasticity; 0 leaves it to the estimate."`
+	PriceTests *bool             `negatable:"" help:"Let the optimiser make small random price tests (default on)."`
+	LivePolicy *string           `help:"The policy whose prices are served (default optimizer)."`
+	Publishing *hotel.Publishing `help:"autopilot (default) or approval."`
+	Schedule   *string           `help:"Cron expression in the property's time zone (default '0 3 * * *'), or off."`
+
+	MaxDailyMove  *float64 `help:"Largest move from the previous morning's rate (default 0.15)."`
+	MinAdjustment *float64 `help:"Lowest adjustment (default -0.3)."`
+	MaxAdjustment *float64 `help:"Highest adjustment (default 0.5)."`
+	MinRate       *float64 `help:"Lowest rate; 0 for none."`
+	MaxRate       *float64 `help:"Highest rate; 0 for none."`
+	Rounding      *float64 `help:"Rates are multiples of this (default one minor unit)."`
+}
+
+type propertySet struct {
+	ID       string       `arg:"" help:"The property's id."`
+	Settings settingFlags `embed:""`
+}
+
+func (c *propertySet) Run(e *env) error {
+	d, err := e.desk()
+	if err != nil {
+		return err
+	}
+	p, err := d.SetProperty(e.ctx, e.actor(), c.ID, desk.Settings(c.Settings).Merge)
+	if err == nil {
+		e.say("Saved %s: %d rooms, %s, %s.", p.ID, p.Rooms, p.Currency, p.Timezone)
+	}
+	return err
+}
+
+type propertyShow struct {
+	ID string `arg:"" help:"The property's id."`
+}
+
+func (c *propertyShow) Run(e *env) error {
+	d, err := e.desk()
+	if err != nil {
+		return err
+	}
+	s, err := d.Snapshot(e.ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	return show(e, "json", desk.PropertyOf(s.Property))
+}
+
+type propertyList struct{ formatFlag }
+
+func (c *propertyList) Run(e *env) error {
+	d, err := e.desk()
+	if err != nil {
+		return err
+	}
+	properties, err := d.Store.Properties(e.ctx)
+	if err != nil {
+		return err
+	}
+	shown := []desk.Property{}
+	page := sheet.Page{Header: []string{"id", "name", "rooms", "currency", "timezone", "live_policy", "schedule"}}
+	for _, p := range properties {
+		shown = append(shown, desk.PropertyOf(p))
+		page.Rows = append(page.Rows, []sheet.Cell{sheet.Text(p.ID), sheet.Text(p.Name), sheet.Int(p.Rooms), sheet.Text(p.Currency.Code),
+			sheet.Text(p.Timezone), sheet.Text(p.LivePolicy), sheet.Text(p.Schedule)})
+	}
+	return show(e, c.Format, shown, page)
+}

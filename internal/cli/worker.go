@@ -1,0 +1,12 @@
+package cli
+
+type workerCommand struct{}
+
+func (workerCommand) Run(e *env) error {
+	d, err := e.desk()
+	if err != nil {
+		return err
+	}
+	e.log.Info("working")
+	return d.Runner.Work(e.ctx)
+}

@@ -71,6 +71,10 @@ func (s *Server) analysisRoutes() {
 		func(_ context.Context, run *desk.Snapshot, in CalendarParams) (States, error) {
 			return States{run.Run.AsOf, run.States(in.span())}, in.check()
 		})
+	ofRun(s, call{"get-forecast", http.MethodGet, propertyPath + "/forecast", db.ReadRole, tag, "Show the forecast of final rooms, and the price response"},
+		func(ctx context.Context, run *desk.Snapshot, in CalendarParams) (*desk.Forecast, error) {
+			return s.desk.Forecast(ctx, run, in.span())
+		})
 	route(s, call{"what-if", http.MethodPost, propertyPath + "/what-if", db.ReadRole, tag, "Price a made-up night, before guardrails"},
 		func(ctx context.Context, in *sending[desk.Scenario]) (*body[*desk.Outcome], error) {
 			return answer(s.desk.WhatIf(ctx, in.ID, in.Body))

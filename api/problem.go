@@ -6,9 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/gin-gonic/gin"
-
 )
-
 
 // problem turns an error into an RFC 9457 problem document.
 func (s *Server) problem(err error) *huma.ErrorModel {

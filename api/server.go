@@ -36,7 +36,9 @@ func New(d *desk.Desk) *Server {
 	s.engine.HandleMethodNotAllowed = true
 	s.engine.ForwardedByClientIP = false
 	s.engine.Use(gin.CustomRecovery(func(c *gin.Context, _ any) { refuse(c, http.StatusInternalServerError, desk.InternalFault) }))
-	s.engine.NoRoute(func(c *gin.Context) { refuse(c, http.StatusNotFound, "there is no such path; /openapi.json lists them") })
+	s.engine.NoRoute(func(c *gin.Context) {
+		refuse(c, http.StatusNotFound, "there is no such path; /openapi.json lists them")
+	})
 	s.engine.NoMethod(func(c *gin.Context) { refuse(c, http.StatusMethodNotAllowed, "this path does not take that method") })
 	s.api = humagin.New(s.engine, config())
 

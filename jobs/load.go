@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"pricer/db"
 	"pricer/features"
@@ -11,10 +12,26 @@ import (
 	"pricer/zakrules"
 )
 
+// knowledge is what a property brings to training.
+type knowledge struct {
+	morning *features.Morning
+	table   *zakrules.Table
+	// response fits the price response once; the expert and the forecast both start from it.
+	response func() *pricing.Demand
+}
+
+func loadKnowledge(ctx context.Context, tx *db.Tx, asOf hotel.Date) (k knowledge, err error) {
+	if k.morning, err = tx.Morning(ctx, asOf); err != nil {
+		return k, err
+	}
+	k.response = sync.OnceValue(func() *pricing.Demand { return pricing.TrainResponse(k.morning) })
+	k.table, err = tx.Table(ctx, asOf)
+	return k, err
+}
+
 // inputs are what a run reads, all from one instant.
 type inputs struct {
-	morning  *features.Morning
-	table    *zakrules.Table
+	knowledge
 	previous *pricing.Calendar // nil for a first run
 	members  db.Members
 	revision int64
@@ -22,10 +39,7 @@ type inputs struct {
 
 func load(ctx context.Context, tx *db.Tx, asOf hotel.Date) (in *inputs, err error) {
 	in = &inputs{revision: tx.Revision}
-	if in.morning, err = tx.Morning(ctx, asOf); err != nil {
-		return nil, err
-	}
-	if in.table, err = tx.Table(ctx, asOf); err != nil {
+	if in.knowledge, err = loadKnowledge(ctx, tx, asOf); err != nil {
 		return nil, err
 	}
 	if in.members, err = tx.Members(ctx); err != nil {

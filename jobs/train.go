@@ -27,7 +27,7 @@ func (r *Runner) models(ctx context.Context, req Request, in *inputs, run *db.Ru
 		want := db.ModelInfo{Owner: "demand/" + req.Property, AsOf: req.AsOf}
 		m.Demand, run.DemandID, err = obtain(ctx, r.store, want,
 			func(db.ModelInfo) bool { return req.Reprice },
-			func() (*pricing.Demand, error) { return pricing.TrainDemand(in.morning) })
+			func() (*pricing.Demand, error) { return in.response().WithForecast(in.morning), nil })
 		return err
 	})
 	g.Go(func() (err error) {
@@ -98,19 +98,15 @@ func (r *Runner) Pairs(ctx context.Context, property string, asOf hotel.Date) ([
 func (r *Runner) pairs(ctx context.Context, in *inputs) ([]models.Pair, error) {
 	var pairs []models.Pair
 	for _, member := range in.members {
-		morning, table := in.morning, in.table
-		if member.ID != morning.Property.ID {
-			err := r.store.View(ctx, member.ID, func(tx *db.Tx) (err error) {
-				if morning, err = tx.Morning(ctx, in.morning.AsOf); err == nil {
-					table, err = tx.Table(ctx, in.morning.AsOf)
-				}
-				return err
-			})
+		own := in.knowledge
+		if member.ID != own.morning.Property.ID {
+			var err error
+			own, err = db.Read(ctx, r.store, member.ID, func(tx *db.Tx) (knowledge, error) { return loadKnowledge(ctx, tx, in.morning.AsOf) })
 			if err != nil {
 				return nil, err
 			}
 		}
-		pairs = append(pairs, pricing.Pairs(morning, table, &pricing.Demand{}, max(leastPairs, tablePairs/len(in.members)))...)
+		pairs = append(pairs, pricing.Pairs(own.morning, own.table, own.response(), max(leastPairs, tablePairs/len(in.members)))...)
 	}
 	return pairs, nil
 }

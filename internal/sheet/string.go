@@ -1,0 +1,4 @@
+package sheet
+
+// String returns the cell as a reader sees it.
+func (c Cell) String() string { return c.text }

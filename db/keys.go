@@ -1,11 +1,11 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
-	"cmp"
 	"fmt"
 	"time"
 

@@ -29,7 +29,6 @@ type Example struct {
 	Night      hotel.Date
 	Source     Source
 	Rules      *zakrules.Table
-	rank       uint64
 }
 
 // Examples are in a shuffled order that depends only on what they hold, so the
@@ -39,27 +38,34 @@ type Examples []*Example
 // Prepare encodes and weighs the pairs. It sets aside typos, and retires table
 // pairs as the manager's decisions accumulate.
 func Prepare(pairs []Pair) (examples Examples, typos int) {
-	plausible := Plausible(pairs)
-	store := make([]Example, len(pairs))
+	type ranked struct {
+		rank uint64
+		*Example
+	}
+	usual := usualRate(pairs)
+	order, unordered := make([]ranked, 0, len(pairs)), make([]Example, len(pairs))
 	for i := range pairs {
-		if p := &pairs[i]; plausible(p) {
-			store[i] = newExample(p)
-			examples = append(examples, &store[i])
+		if rate := 1 + pairs[i].Adjustment; rate >= usual/typoRatio && rate <= usual*typoRatio {
+			unordered[i] = newExample(&pairs[i])
+			order = append(order, ranked{unordered[i].hash(), &unordered[i]})
 		}
 	}
-	slices.SortFunc(examples, func(a, b *Example) int { return cmp.Compare(a.rank, b.rank) })
-	typos = len(pairs) - len(examples)
-	return examples.retireTable(), typos
+	slices.SortFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	ordered, examples := make([]Example, len(order)), make(Examples, len(order)) // side by side in memory, for speed
+	for i, r := range order {
+		ordered[i], examples[i] = *r.Example, &ordered[i]
+	}
+	return examples.retireTable(), len(pairs) - len(order)
 }
 
-// Plausible returns a test that fails the typos among the pairs.
-func Plausible(pairs []Pair) func(*Pair) bool {
-	ratios := []float64{1}
-	for i := 0; i < len(pairs); i++ {
-		ratios = append(ratios, 1+pairs[i].Adjustment)
+// usualRate returns the median rate as a multiple of BAR. BAR itself counts too,
+// so that a lone typo is not its own standard.
+func usualRate(pairs []Pair) float64 {
+	rates := append(make([]float64, 0, len(pairs)+2), 1, 1)
+	for i := range pairs {
+		rates = append(rates, 1+pairs[i].Adjustment)
 	}
-	usual := features.Median(ratios)
-	return func(p *Pair) bool { return 1+p.Adjustment >= usual/typoRatio && 1+p.Adjustment <= usual*typoRatio }
+	return features.Median(rates)
 }
 
 func newExample(p *Pair) Example {
@@ -67,11 +73,15 @@ func newExample(p *Pair) Example {
 	if p.Source == Manager {
 		e.Weight = ManagerWeight
 	}
-	e.rank = mix(mix(uint64(p.Date)<<8|uint64(e.Weight)) ^ math.Float64bits(p.Adjustment))
-	for _, x := range e.Inputs {
-		e.rank = mix(e.rank ^ uint64(math.Float32bits(x)))
-	}
 	return e
+}
+
+func (e *Example) hash() uint64 {
+	h := mix(mix(uint64(e.Night)<<8|uint64(e.Weight)) ^ math.Float64bits(e.Adjustment))
+	for _, x := range &e.Inputs {
+		h = mix(h ^ uint64(math.Float32bits(x)))
+	}
+	return h
 }
 
 // retireTable keeps ManagerWeight × takeover² / m table pairs in a bucket that

@@ -24,9 +24,9 @@ const (
 	fewestPairs, fewestNights = 20, folds
 	// With fewer than these, a good score may be luck.
 	enoughPairs, enoughNights = 150, 20
-	// An overfit model errs overfitRatio times more on unseen nights than in
-	// training, by a gap of at least overfitGap of the baseline's error.
-	overfitRatio, overfitGap = 1.5, 0.25
+	// An overfit model errs more on unseen nights than in training, by overfitGap of
+	// the baseline's error; and either overfitRatio times more, or more than the baseline.
+	overfitRatio, overfitGap = 2, 0.25
 	// An underfit model keeps more than this share of the baseline's error.
 	underfitShare = 0.9
 	// negligible is an error too small to matter to a price: a tenth of a point.
@@ -42,7 +42,7 @@ func (r *Report) judge() {
 	}
 	train, unseen, baseline := *r.TrainRMSE, *r.CVRMSE, *r.BaselineRMSE
 	switch {
-	case unseen > overfitRatio*train && unseen-train > max(overfitGap*baseline, negligible):
+	case unseen-train > max(overfitGap*baseline, negligible) && (unseen > overfitRatio*train || unseen > baseline):
 		r.Verdict = Overfit
 		r.Summary = fmt.Sprintf("It has memorised its examples: it is off by %s on the nights it learned from but by %s on others, so do not trust its prices until it has more pairs.",
 			points(train), points(unseen))

@@ -8,11 +8,12 @@ import (
 	"pricer/models"
 )
 
-var (
+const (
 	// maxNeighbours is the most pairs that a chosen setting averages.
 	maxNeighbours = 64
-	// trials is the number of pairs on which the settings are compared.
-	trials    = 300
+	// trialPairs is the number of pairs on which the settings are compared.
+	trialPairs = 250
+	// A sharper setting must beat a smoother one's squared error by this ratio.
 	tolerance = 1.02
 )
 
@@ -30,9 +31,9 @@ func (c Config) Fit(examples models.Examples) (models.Model, error) {
 	}
 	s := &Smoother{config: c, space: space, tree: newTree(space.dims(), points, labels)}
 	if c.Kernel == "" {
-		s.config = s.choose(examples.First(trials))
+		s.config = s.choose(examples.First(trialPairs))
 	}
-	s.freedom = s.ownShare(examples.First(trials/2)) * float64(len(examples))
+	s.freedom = s.ownShare(examples.First(trialPairs/2)) * float64(len(examples))
 	return s, nil
 }
 

@@ -13,7 +13,7 @@ const (
 
 // examineLimit bounds the work of a search, which looks in the likeliest leaves
 // first. It is exact unless more pairs than this could be among the nearest.
-var examineLimit = 1000
+const examineLimit = 600
 
 // neighbour packs a squared distance above a pair's index, so that neighbours
 // order by distance as plain integers.

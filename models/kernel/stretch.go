@@ -10,14 +10,14 @@ import (
 	"pricer/models"
 )
 
-var (
-	stretchSteps = 60
-	stretchRate  = 0.4
-	negligible   = 0.02
+const (
+	stretchSteps = 48
+	firstStep    = 0.5 // Adam's step in ln θ, which falls in a straight line to zero
 	blockSize    = 384
-	probes       = 32
-	trendInit    = 4.0
-	axisInit     = 0.15
+	probes       = 24 // examples predicted in each step
+	// An input's θ starts at firstTheta, and the trend's at firstTrendTheta. An axis
+	// that ends below negligible is dropped.
+	firstTheta, firstTrendTheta, negligible = 0.3, 4, 0.03
 )
 
 var algebra gonum.Implementation
@@ -35,17 +35,17 @@ func (s *space) fitStretch(examples models.Examples, target models.Spread) {
 	var theta, momentum, power [axes]float64
 	for axis, gain := range s.Scaler.Gain {
 		if gain != 0 {
-			theta[axis] = axisInit
+			theta[axis] = firstTheta
 		}
 	}
-	theta[models.Width] = trendInit
+	theta[models.Width] = firstTrendTheta
 	steps := min(stretchSteps, len(examples)/4)
 	for step := range steps {
 		gradient := blocks[step%len(blocks)].gradient(&theta, step/len(blocks)*probes)
 		for axis, g := range gradient {
 			momentum[axis] += 0.3 * (g - momentum[axis])
 			power[axis] += max(0.1, 1/float64(step+1)) * (g*g - power[axis])
-			theta[axis] *= math.Exp(-stretchRate * (1 - float64(step)/float64(steps)) * momentum[axis] / (math.Sqrt(power[axis]) + 1e-9))
+			theta[axis] *= math.Exp(-firstStep * (1 - float64(step)/float64(steps)) * momentum[axis] / (math.Sqrt(power[axis]) + 1e-9))
 		}
 	}
 	largest := slices.Max(theta[:])
@@ -85,7 +85,7 @@ func (b *block) gradient(theta *[axes]float64, first int) (gradient [axes]float6
 		stretched[axis] = float32(t)
 	}
 	lengths := make([]float32, n)
-	algebra.Sgemm(blas.NoTrans, blas.NoTrans, 1, n, axes, 1, stretched[:], axes, b.squares, n, 0, lengths, n)
+	algebra.Sgemv(blas.Trans, axes, n, 1, b.squares, n, stretched[:], 1, 0, lengths, 1)
 	clear(b.sums)
 	for probe := range min(probes, n) {
 		i := (first + probe) % n
@@ -93,15 +93,15 @@ func (b *block) gradient(theta *[axes]float64, first int) (gradient [axes]float6
 			stretched[axis] = float32(t) * b.places[axis*n+i]
 		}
 		copy(b.work, lengths)
-		algebra.Sgemm(blas.NoTrans, blas.NoTrans, 1, n, axes, -2, stretched[:], axes, b.places, n, 1, b.work, n)
+		algebra.Sgemv(blas.Trans, axes, n, -2, b.places, n, stretched[:], 1, 1, b.work, 1)
 		b.blame(b.labels[i])
 		algebra.Saxpy(n, 1, b.work, 1, b.sums, 1)
-		algebra.Sgemm(blas.NoTrans, blas.Trans, 1, axes, n, 1, b.work, n, b.places, n, 0, pull[:], axes)
+		algebra.Sgemv(blas.NoTrans, axes, n, 1, b.places, n, b.work, 1, 0, pull[:], 1)
 		for axis := range gradient {
 			gradient[axis] -= 2 * float64(b.places[axis*n+i]*pull[axis])
 		}
 	}
-	algebra.Sgemm(blas.NoTrans, blas.Trans, 1, axes, n, 1, b.sums, n, b.squares, n, 0, pull[:], axes)
+	algebra.Sgemv(blas.NoTrans, axes, n, 1, b.squares, n, b.sums, 1, 0, pull[:], 1)
 	for axis := range gradient {
 		gradient[axis] = theta[axis] * (gradient[axis] + float64(pull[axis]))
 	}

@@ -5,20 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"pricer/features"
 	"pricer/hotel"
 	"pricer/zakrules"
-)
-
-const (
-	// ManagerWeight is the number of table pairs that one decision is worth.
-	ManagerWeight = 10
-	// takeover is about the number of decisions in a days-out bucket at which the
-	// manager and the table have an equal say there.
-	takeover = 12
-	// typoRatio is how many times above or below the usual rate a pair must be to
-	// count as a slip of the keyboard, such as 15 for 150.
-	typoRatio = 2.5
 )
 
 // Example is a pair made ready for learning.
@@ -35,81 +23,30 @@ type Example struct {
 // first n are a fair sample and the order of the pairs never matters.
 type Examples []*Example
 
-// Prepare encodes and weighs the pairs. It sets aside typos, and retires table
-// pairs as the manager's decisions accumulate.
-func Prepare(pairs []Pair) (examples Examples, typos int) {
-	type ranked struct {
-		rank uint64
-		*Example
-	}
-	usual := usualRate(pairs)
-	order, unordered := make([]ranked, 0, len(pairs)), make([]Example, len(pairs))
-	for i := range pairs {
-		if rate := 1 + pairs[i].Adjustment; rate >= usual/typoRatio && rate <= usual*typoRatio {
-			unordered[i] = newExample(&pairs[i])
-			order = append(order, ranked{unordered[i].hash(), &unordered[i]})
-		}
-	}
-	slices.SortFunc(order, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	ordered, examples := make([]Example, len(order)), make(Examples, len(order)) // side by side in memory, for speed
-	for i, r := range order {
-		ordered[i], examples[i] = *r.Example, &ordered[i]
-	}
-	return examples.retireTable(), len(pairs) - len(order)
-}
-
-// usualRate returns the median rate as a multiple of BAR. BAR itself counts too,
-// so that a lone typo is not its own standard.
-func usualRate(pairs []Pair) float64 {
-	rates := append(make([]float64, 0, len(pairs)+2), 1, 1)
-	for i := range pairs {
-		rates = append(rates, 1+pairs[i].Adjustment)
-	}
-	return features.Median(rates)
-}
-
-func newExample(p *Pair) Example {
-	e := Example{Inputs: Encode(&p.State), Adjustment: p.Adjustment, Weight: 1, Night: p.Date, Source: p.Source, Rules: p.Rules}
-	if p.Source == Manager {
-		e.Weight = ManagerWeight
-	}
-	return e
-}
-
-func (e *Example) hash() uint64 {
-	h := mix(mix(uint64(e.Night)<<8|uint64(e.Weight)) ^ math.Float64bits(e.Adjustment))
-	for _, x := range &e.Inputs {
-		h = mix(h ^ uint64(math.Float32bits(x)))
-	}
-	return h
-}
-
-// retireTable keeps ManagerWeight × takeover² / m table pairs in a bucket that
-// holds m decisions, which gives the manager m² / (m² + takeover²) of the say.
-// Decisions in other buckets count a little towards m.
-func (es Examples) retireTable() Examples {
-	const elsewhere = 0.05
-	var decisions, kept [features.Buckets]float64
-	for _, e := range es {
-		if e.Source == Manager {
-			for b := range decisions {
-				decisions[b] += elsewhere
-			}
-			decisions[int(e.Inputs[Bucket])] += 1 - elsewhere
-		}
-	}
-	return slices.DeleteFunc(es, func(e *Example) bool {
-		if e.Source == Manager {
-			return false
-		}
-		b := int(e.Inputs[Bucket])
-		kept[b]++
-		return kept[b]*decisions[b] > ManagerWeight*takeover*takeover
-	})
-}
-
 // First returns a fair sample of at most n examples.
 func (es Examples) First(n int) Examples { return es[:min(n, len(es))] }
+
+// Sample returns about n examples that stand for them all. Each source gets places
+// by its weight, as far as its examples go, and keeps its share of the weight.
+func (es Examples) Sample(n int) Examples {
+	if len(es) <= n {
+		return es
+	}
+	table, manager := es.Split(func(e *Example) bool { return e.Source == Manager })
+	say := ManagerWeight * len(manager)
+	places := min(len(manager), (n*say+say+len(table)-1)/(say+len(table)))
+	return append(manager.thin(places), table.thin(max(1, n-places))...)
+}
+
+// thin returns copies of the first n examples, made to weigh as much as them all.
+func (es Examples) thin(n int) Examples {
+	kept := slices.Clone(es.First(n))
+	for i, e := range kept {
+		kept[i] = new(*e)
+		kept[i].Weight *= float64(len(es)) / float64(len(kept))
+	}
+	return kept
+}
 
 // Split returns the examples that fail the test and those that pass it.
 func (es Examples) Split(test func(*Example) bool) (fail, pass Examples) {

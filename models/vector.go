@@ -35,7 +35,7 @@ func Encode(s *features.State) Vector {
 	var v Vector
 	for factor, sign := range s.Factors() {
 		a, b, known := s.Sides(factor)
-		if !known {
+		if !known || math.IsNaN(a/2-b/2) || math.IsInf(a/2-b/2, 0) {
 			continue
 		}
 		v[factor], v[Margins+factor] = float32(sign), margin(a, b, slack[factor])

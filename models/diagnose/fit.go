@@ -1,13 +1,15 @@
 package diagnose
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"runtime"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"pricer/hotel"
 	"pricer/models"
 )
 
@@ -67,7 +69,7 @@ func newStudy(examples models.Examples) *study {
 	for k := range min(folds, len(nights)) {
 		s.folds = append(s.folds, split(func(e *models.Example) bool { return fold(e) == k }))
 	}
-	from := nights[len(nights)*(folds-1)/folds]
+	from := latestFifth(examples, nights)
 	s.latest = split(func(e *models.Example) bool { return e.Night >= from })
 
 	first := s.folds[0]
@@ -80,31 +82,55 @@ func newStudy(examples models.Examples) *study {
 	return s
 }
 
+// latestFifth returns the night from which a fifth of the weight lies, and never
+// the first. Counting nights instead would hold out only the far future, which no
+// manager has priced yet.
+func latestFifth(examples models.Examples, nights []hotel.Date) hotel.Date {
+	var total, held float64
+	weights := make(map[hotel.Date]float64, len(nights))
+	for _, e := range examples {
+		weights[e.Night] += e.Weight
+		total += e.Weight
+	}
+	for i := len(nights) - 1; ; i-- {
+		if held += weights[nights[i]]; held >= total/5 || i == 1 {
+			return nights[i]
+		}
+	}
+}
+
 func (s *study) run(learner models.Learner) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
 	trials := append([]*trial{s.whole}, s.folds...)
 	if s.latest != nil {
 		trials = append(append(trials, s.latest), s.curve...)
 	}
-	errs := make([]error, len(trials))
+	var group sync.WaitGroup
+	errs, turns := make([]error, len(trials)), make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, t := range trials {
-		group.Go(func() error {
+		turns <- struct{}{}
+		group.Go(func() {
 			errs[i] = guarded(func() error { return t.run(learner) })
-			return nil
+			<-turns
 		})
 	}
-	_ = group.Wait() // errs holds the failures, in an order that does not depend on timing
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return guarded(func() (err error) {
-		s.surfaces, err = surfaces(s.whole.model, s.whole.train)
+	group.Wait()
+	if err := cmp.Or(errs...); err != nil {
 		return err
-	})
+	}
+	return guarded(s.inspect)
 }
+
+// inspect draws the final model's surfaces and makes sure that it can be stored.
+func (s *study) inspect() (err error) {
+	model := s.whole.model
+	if _, err := json.Marshal([]any{model, model.Parameters()}); err != nil {
+		return errNotANumber
+	}
+	s.surfaces, err = surfaces(model, s.whole.train)
+	return err
+}
+
+var errNotANumber = errors.New("the model gave an answer that is not a number")
 
 // guarded turns a panic, which is how gonum reports bad numbers, into an error.
 func guarded(work func() error) (err error) {
@@ -120,10 +146,10 @@ func (t *trial) run(learner models.Learner) (err error) {
 	if t.model, err = learner.Fit(t.train); err != nil {
 		return err
 	}
-	if t.recalled, err = measure(t.model, t.train.First(t.recall)); err != nil {
+	if t.recalled, err = measure(t.model, t.train.Sample(t.recall)); err != nil {
 		return err
 	}
-	mean, tested := t.train.Spread().Mean, t.test.First(maxTested)
+	mean, tested := t.train.Spread().Mean, t.test.Sample(maxTested)
 	t.naive = scoreOf(tested, func(int) float64 { return mean })
 	t.unseen, err = measure(t.model, tested)
 	return err
@@ -141,7 +167,7 @@ func predict(model models.Predictor, inputs []models.Vector) ([]float64, error) 
 		sum += p * p
 	}
 	if math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return predictions, errors.New("the model gave an answer that is not a number")
+		return predictions, errNotANumber
 	}
 	return predictions, nil
 }

@@ -27,7 +27,7 @@ type Report struct {
 	BaselineRMSE      *float64 `json:"baseline_rmse" doc:"Error, on the same folds, of always choosing the mean adjustment."`
 
 	Sources       []SourceErrors `json:"sources" doc:"Table and manager pairs apart: copying the table well is not evidence of pricing well."`
-	Holdout       *Holdout       `json:"holdout,omitempty" doc:"A test on the latest fifth of the stay dates."`
+	Holdout       *Holdout       `json:"holdout,omitempty" doc:"A test on the latest stay dates, which hold a fifth of the pairs by weight."`
 	LearningCurve []CurvePoint   `json:"learning_curve" doc:"Errors as the training set grows, always tested on the first fold."`
 	Surfaces      []Surface      `json:"surfaces" doc:"How the adjustment responds to two inputs, with the others held at a typical state."`
 	Roughness     float64        `json:"roughness" doc:"Mean roughness of the surfaces."`

@@ -11,10 +11,11 @@ import (
 const (
 	// maxNeighbours is the most pairs that a chosen setting averages.
 	maxNeighbours = 64
-	// trialPairs is the number of pairs on which the settings are compared.
-	trialPairs = 250
-	// A sharper setting must beat a smoother one's squared error by this ratio.
-	tolerance = 1.02
+	// The settings are compared on a fiftieth of the pairs, within these bounds.
+	fewestTrials, mostTrials = 250, 1000
+	// A setting that gives a pair all the say in its own prediction must make up for
+	// it with a squared error this much lower. Among near equals, the smoother wins.
+	sharpnessCost = 0.25
 )
 
 // Fit stores the examples. Unless c names a kernel, it chooses the kernel and
@@ -31,9 +32,11 @@ func (c Config) Fit(examples models.Examples) (models.Model, error) {
 	}
 	s := &Smoother{config: c, space: space, tree: newTree(space.dims(), points, labels)}
 	if c.Kernel == "" {
-		s.config = s.choose(examples.First(trialPairs))
+		last := slices.Clone(examples) // the axes were stretched to suit the first
+		slices.Reverse(last)
+		s.config = s.choose(last.Sample(min(max(len(examples)/50, fewestTrials), mostTrials)))
 	}
-	s.freedom = s.ownShare(examples.First(trialPairs/2)) * float64(len(examples))
+	s.freedom = s.ownShare(examples.First(fewestTrials/2)) * float64(len(examples))
 	return s, nil
 }
 
@@ -58,7 +61,7 @@ func (s *Smoother) choose(sample models.Examples) Config {
 		return best
 	}
 	for _, c := range candidates(max(features.Median(radii), 0.1)) {
-		if loss := s.loss(c, trials); loss*tolerance < least {
+		if loss := s.loss(c, trials); loss < least {
 			best, least = c, loss
 		}
 	}
@@ -78,12 +81,16 @@ func candidates(radius float64) []Config {
 	return configs
 }
 
-func (s *Smoother) loss(c Config, trials []trial) (sum float64) {
+// loss is the squared error on the trials, raised by the cost of sharpness.
+func (s *Smoother) loss(c Config, trials []trial) float64 {
+	var squares, ownShare float64
 	for _, t := range trials {
-		mean, _ := c.average(s.tree.labels, t.near[:min(c.Neighbours, len(t.near))], float64(t.near[0].square()))
-		sum += t.Weight * (mean - t.Adjustment) * (mean - t.Adjustment)
+		mean, total := c.average(s.tree.labels, t.near[:min(c.Neighbours, len(t.near))], float64(t.near[0].square()))
+		squares += t.Weight * (mean - t.Adjustment) * (mean - t.Adjustment)
+		w := float64(s.tree.labels[t.near[0].index()].Weight) // a trial's own weight was scaled by sampling
+		ownShare += w / (w + total) / float64(len(trials))
 	}
-	return sum
+	return squares * (1 + sharpnessCost*ownShare)
 }
 
 // ownShare returns the mean share that a stored pair has in its own prediction.

@@ -39,9 +39,9 @@ func (s *Smoother) Parameters() float64 { return s.freedom }
 // Settings names the kernel and its bandwidth.
 func (s *Smoother) Settings() string {
 	if s.config.Kernel == Nearest {
-		return fmt.Sprintf("%d nearest neighbours", s.config.Neighbours)
+		return fmt.Sprintf("nearest neighbours, k = %d", s.config.Neighbours)
 	}
-	return fmt.Sprintf("%s kernel, bandwidth %.3g, over the %d nearest pairs", s.config.Kernel, s.config.Bandwidth, s.config.Neighbours)
+	return fmt.Sprintf("%s kernel, bandwidth %.3g, over at most %d pairs", s.config.Kernel, s.config.Bandwidth, s.config.Neighbours)
 }
 
 // stored is a Smoother as JSON. The bulk is little-endian binary, which is exact,

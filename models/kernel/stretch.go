@@ -18,6 +18,9 @@ const (
 	// An input's θ starts at firstTheta, and the trend's at firstTrendTheta. An axis
 	// that ends below negligible is dropped.
 	firstTheta, firstTrendTheta, negligible = 0.3, 4, 0.03
+	// Every θ drifts down unless the error holds it up, and none passes maxTheta.
+	// Without these the descent fits the luck of its few examples.
+	drift, maxTheta = 0.15, 12
 )
 
 var algebra gonum.Implementation
@@ -29,8 +32,10 @@ var algebra gonum.Implementation
 func (s *space) fitStretch(examples models.Examples, target models.Spread) {
 	var blocks []*block
 	size := min(blockSize, len(examples))
-	for start := 0; start+size <= len(examples) && len(blocks)*size < stretchSteps*probes; start += size {
-		blocks = append(blocks, s.newBlock(examples[start:start+size], target))
+	for chunk := range slices.Chunk(examples.First(stretchSteps*probes), size) {
+		if len(chunk) == size {
+			blocks = append(blocks, s.newBlock(chunk, target))
+		}
 	}
 	var theta, momentum, power [axes]float64
 	for axis, gain := range s.Scaler.Gain {
@@ -45,7 +50,8 @@ func (s *space) fitStretch(examples models.Examples, target models.Spread) {
 		for axis, g := range gradient {
 			momentum[axis] += 0.3 * (g - momentum[axis])
 			power[axis] += max(0.1, 1/float64(step+1)) * (g*g - power[axis])
-			theta[axis] *= math.Exp(-firstStep * (1 - float64(step)/float64(steps)) * momentum[axis] / (math.Sqrt(power[axis]) + 1e-9))
+			move := momentum[axis]/(math.Sqrt(power[axis])+1e-9) + drift
+			theta[axis] = min(maxTheta, theta[axis]*math.Exp(-firstStep*(1-float64(step)/float64(steps))*move))
 		}
 	}
 	largest := slices.Max(theta[:])

@@ -43,10 +43,7 @@ func (t *tree) grow(start, end int) {
 	axis, mean := t.widestAxis(start, end)
 	middle, low, high := t.partition(start, end, axis, mean)
 	if middle == start || middle == end { // the points are alike, so any halves will do
-		middle, low, high = (start+end)/2, max(low, mean), min(high, mean)
-		for i := start; i < end; i++ {
-			low, high = max(low, t.point(i)[axis]), min(high, t.point(i)[axis])
-		}
+		middle, low, high = (start+end)/2, far, -far
 	}
 	t.grow(start, middle)
 	t.nodes[at] = node{int32(start), int32(end), int32(axis), int32(len(t.nodes)), low, high}

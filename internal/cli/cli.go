@@ -25,6 +25,7 @@ type pricerCommands struct {
 type trainerCommands struct {
 	Run    runCommand    `cmd:"" help:"Train and price now."`
 	Pairs  pairsCommand  `cmd:"" help:"Print a property's training pairs as CSV."`
+	Fit    fitCommand    `cmd:"" help:"Fit a learned policy to a file of pairs and diagnose it. Needs no database."`
 	Worker workerCommand `cmd:"" help:"Carry out scheduled runs and deliveries, without serving."`
 }
 

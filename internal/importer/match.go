@@ -1,0 +1,162 @@
+package importer
+
+import (
+	"slices"
+
+	"pricer/hotel"
+)
+
+// Bookings returns the feed of a reservations upload. knownUntil is the latest
+// ActiveOn of the imports before it.
+func (u *Upload) Bookings(knownUntil hotel.Date) Feed[Booking] {
+	merge := func(steps []Step[Booking], stored, incoming []Booking) []Step[Booking] {
+		start := len(steps)
+		for i := range incoming {
+			steps = append(steps, Step[Booking]{Record: &incoming[i], Stored: -1})
+		}
+		match(steps[start:], stored)
+		for i := start; i < len(steps); i++ {
+			step := &steps[i]
+			if step.Stored >= 0 {
+				step.Effect = u.effect(step.Record, &stored[step.Stored])
+			}
+			if day, leaves := step.Record.LeavesOn(); leaves {
+				step.Record.KnownUntil = max(knownUntil, day)
+				if isUndated(step.Record) {
+					step.Record.KnownUntil = max(step.Record.KnownUntil, u.ActiveOn)
+				}
+			}
+		}
+		return steps
+	}
+	return Feed[Booking]{folded(u, &u.lines, u.fold), merge}
+}
+
+func isUndated(b *Booking) bool { return b.Status == hotel.Cancelled && b.CancelledOn == 0 }
+
+// effect decides what b does to the stored booking that it is a version of. An
+// export neither takes back a cancellation that it may be older than, nor takes
+// the date off one.
+func (u *Upload) effect(b, stored *Booking) Effect {
+	if u.byNight() && b.ID != "" {
+		b.keepUnseenNights(stored, u.nights)
+	}
+	switch {
+	case samePart(b.Reservation, stored.Reservation) && slices.EqualFunc(b.More, stored.More, samePart):
+		return Repeats
+	case u.explicit || stored.stands():
+		return Replaces
+	case standingRooms(b) > standingRooms(stored) && u.ActiveOn <= stored.KnownUntil:
+		u.Report.note(keptCancelled)
+		return Yields
+	case isUndated(b) && stored.CancelledOn != 0 && standingRooms(b) >= standingRooms(stored):
+		return Yields
+	}
+	return Replaces
+}
+
+func standingRooms(b *Booking) (rooms int) {
+	for _, part := range b.parts() {
+		if part.Status == hotel.Confirmed {
+			rooms += part.Rooms
+		}
+	}
+	return rooms
+}
+
+func samePart(a, b hotel.Reservation) bool {
+	same := a.BookedOn == b.BookedOn && a.Arrival == b.Arrival && a.Departure == b.Departure && a.Rooms == b.Rooms &&
+		a.Status == b.Status && a.CancelledOn == b.CancelledOn && a.Total == b.Total && a.Traits == b.Traits
+	return same && (a.Nightly == nil && b.Nightly == nil || slices.Equal(nightly(a), nightly(b)))
+}
+
+// likeness is what two bookings must share to be taken for the same one.
+type likeness struct {
+	id                           string
+	modifiedOn                   hotel.Date
+	bookedOn, arrival, departure hotel.Date
+	status                       hotel.Status
+	cancelledOn                  hotel.Date
+	rooms                        int
+	total                        hotel.Money
+	traits                       hotel.Traits
+}
+
+// round is one attempt to pair bookings without ids, which always share their
+// days of booking, arrival and departure.
+type round struct {
+	status, cancelledOn, price, traits bool // what else they must share
+	ontoStanding                       bool // the stored one must stand
+	undated                            bool // one of the two must be a cancellation without a date
+}
+
+// rounds go from the surest pairing to the least sure. A new cancellation takes
+// a standing room before it takes another cancellation's, so none is lost.
+var rounds = []round{
+	{status: true, cancelledOn: true, price: true, traits: true},
+	{status: true, cancelledOn: true, price: true},
+	{status: true, cancelledOn: true},
+	{status: true, undated: true},
+	{price: true, traits: true, ontoStanding: true},
+	{price: true, ontoStanding: true},
+	{ontoStanding: true},
+	{price: true},
+	{},
+}
+
+func (r round) likeness(b *Booking) likeness {
+	if b.ID != "" {
+		return likeness{id: b.ID, modifiedOn: b.ModifiedOn}
+	}
+	l := likeness{bookedOn: b.BookedOn, arrival: b.Arrival, departure: b.Departure}
+	if r.status {
+		l.status = b.Status
+	}
+	if r.cancelledOn {
+		l.cancelledOn = b.CancelledOn
+	}
+	if r.price {
+		l.rooms, l.total = b.Rooms, b.Total
+	}
+	if r.traits {
+		l.traits = b.Traits
+	}
+	return l
+}
+
+// match sets each step's Stored to a different stored booking, where there is
+// one that it can be a version of.
+func match(steps []Step[Booking], stored []Booking) {
+	if len(stored) == 0 {
+		return
+	}
+	if len(steps) == 1 && len(stored) == 1 && rounds[0].likeness(steps[0].Record) == rounds[0].likeness(&stored[0]) {
+		steps[0].Stored = 0
+		return
+	}
+	taken, left := make([]bool, len(stored)), min(len(steps), len(stored))
+	for _, r := range rounds {
+		free := map[likeness][]int{}
+		for i := 0; i < len(stored) && left > 0; i++ {
+			if b := &stored[i]; !taken[i] && (b.stands() || !r.ontoStanding) {
+				free[r.likeness(b)] = append(free[r.likeness(b)], i)
+			}
+		}
+		for n := 0; n < len(steps) && left > 0; n++ {
+			step, l := &steps[n], r.likeness(steps[n].Record)
+			if step.Stored >= 0 {
+				continue
+			}
+			if i := slices.IndexFunc(free[l], func(i int) bool { return r.allows(step.Record, &stored[i]) }); i >= 0 {
+				step.Stored, free[l][i] = free[l][i], free[l][0]
+				free[l], taken[step.Stored], left = free[l][1:], true, left-1
+			}
+		}
+	}
+}
+
+// allows keeps the exports of two channels from being taken for one another at
+// a new price.
+func (r round) allows(a, b *Booking) bool {
+	return (r.price || a.Channel == b.Channel || a.Channel == "" || b.Channel == "") && (!r.undated || isUndated(a) || isUndated(b))
+}

@@ -1,0 +1,82 @@
+package importer
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"pricer/hotel"
+	"pricer/internal/sheet"
+)
+
+// choosePrice settles which of a rate and a total is read.
+func (s *reservationScan) choosePrice() error {
+	if s.has(fRate) && s.has(fTotal) {
+		planNames := !slices.ContainsFunc(s.sample, func(row sheet.Row) bool {
+			_, unit, err := sheet.Amount(row.Cell(s.columns[fRate]), sheet.Point)
+			return err == nil && (unit == "" || s.isOwnCurrency(unit) || s.isForeign(unit))
+		})
+		switch {
+		case planNames && !s.claimed[s.columns[fRate]]:
+			s.columns[fRate] = -1
+		case s.claimed[s.columns[fTotal]]:
+		case s.claimed[s.columns[fRate]] || s.has(fDate) || !s.headed(fTotal, roomTotals+", room revenue"):
+			s.columns[fTotal] = -1
+		}
+	}
+	s.stayTotal = s.has(fDate) && s.has(fTotal) && !s.headed(fTotal, bareAmounts)
+	if s.stayTotal && !s.claimed[s.columns[fTotal]] {
+		return ask("map", `the file has a row for each night, and %q could be the night's price or the stay's; say which with `+
+			`--map "rate=%[1]s" (one room, one night) or --map "total=%[1]s" (map= in the API)`, s.header(fTotal))
+	}
+	if s.stayTotal {
+		return cmp.Or(s.require(fArrival), s.require(fDeparture, fNights))
+	}
+	return nil
+}
+
+func (s *reservationScan) readPrice(l *line) {
+	money := s.property.Currency
+	switch {
+	case s.cell(fNightlyRates) != "":
+		var rates []float64
+		for text := range strings.FieldsFuncSeq(s.cell(fNightlyRates), func(r rune) bool { return strings.ContainsRune(";| []", r) }) {
+			rates = append(rates, s.price(s.columns[fNightlyRates], strings.TrimSuffix(text, ",")))
+		}
+		setNightly(&l.Reservation, money, rates)
+	case s.cell(fTotal) != "":
+		l.Total = s.money(fTotal)
+		if s.stayTotal && l.Stay.holds(l.Arrival) {
+			l.Total = (&hotel.Reservation{Arrival: l.Stay.From, Departure: l.Stay.To, Total: l.Total}).Revenue(l.Arrival)
+		}
+		if l.Total > 0 && l.Nights() > 0 && l.Rooms > 0 && s.asGiven.n < judgedRows {
+			s.asGiven.add(math.Log(float64(l.Total)))
+			s.perNight.add(math.Log(float64(l.Total) / float64(l.Nights()*l.Rooms)))
+		}
+	case s.cell(fRate) != "":
+		l.Total = priceOf(money, s.price(s.columns[fRate], s.cell(fRate)), l.Rooms, l.Nights())
+	case l.Status == hotel.Confirmed:
+		s.fail(max(s.columns[fRate], s.columns[fTotal], s.columns[fNightlyRates]), "the price is missing; write 0 for a complimentary room")
+	}
+}
+
+// judgedRows is how many rows checkBareAmount goes by.
+const judgedRows = 10_000
+
+// checkBareAmount asks about a column such as "Price" that does not grow with
+// the stay, as a total would.
+func (s *reservationScan) checkBareAmount() error {
+	const enough = 5
+	if s.asGiven.n < enough || 3*s.asGiven.variance() >= 2*s.perNight.variance()-1e-9 {
+		return nil
+	}
+	return ask("map", `%q usually holds the stay's total, but here it does not grow with the nights; say which it is with `+
+		`--map "rate=%[1]s" (one room, one night) or --map "total=%[1]s" (map= in the API)`, s.header(fTotal))
+}
+
+type spread struct{ n, sum, squares float64 }
+
+func (s *spread) add(x float64) { s.n, s.sum, s.squares = s.n+1, s.sum+x, s.squares+x*x }
+
+func (s *spread) variance() float64 { return s.squares/s.n - s.sum*s.sum/(s.n*s.n) }

@@ -1,0 +1,19 @@
+package sharedtest
+
+import (
+	"testing"
+
+	"pricer/hotel"
+)
+
+func TestResortHasItsPublishedRoomNights(t *testing.T) {
+	reservations, stayed := Resort(t), 0
+	for _, r := range reservations {
+		if r.Status == hotel.Confirmed {
+			stayed += r.Rooms * r.Nights()
+		}
+	}
+	if len(reservations) != 40_060 || stayed != 119_375 {
+		t.Errorf("got %d reservations and %d room nights, want 40060 and 119375", len(reservations), stayed)
+	}
+}

@@ -1,0 +1,67 @@
+package db
+
+import (
+	"context"
+	"errors"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/internal/importer"
+)
+
+// pastDays is how far before a run its competitor rates and forecasts are loaded.
+const pastDays = 3 * hotel.Year
+
+// History returns the records that a run as of that morning can use, without
+// the price lists.
+func (tx *Tx) History(ctx context.Context, asOf hotel.Date) (h hotel.History, err error) {
+	if h.Reservations, err = tx.Reservations(ctx, asOf); err != nil {
+		return h, err
+	}
+	since := asOf - pastDays
+	if err := barTable.each(ctx, tx, appendTo(&h.BAR), `true`); err != nil {
+		return h, err
+	}
+	err = shopTable.each(ctx, tx, appendTo(&h.CompetitorRates),
+		`shopped_on < $2 AND shopped_on >= $3 AND date - shopped_on BETWEEN 0 AND $4`, asOf, since, hotel.Horizon+features.ShopLife)
+	if err != nil {
+		return h, err
+	}
+	if err := forecastTable.each(ctx, tx, appendTo(&h.Forecasts), `made_on < $2 AND date >= $3`, asOf, since); err != nil {
+		return h, err
+	}
+	return h, decisionTable.each(ctx, tx, appendTo(&h.Decisions), `decided_on < $2`, asOf)
+}
+
+// Reservations returns the reservations booked before asOf, with all their
+// versions: one dated later may be the only record of an earlier booking.
+func (tx *Tx) Reservations(ctx context.Context, asOf hotel.Date) ([]hotel.Reservation, error) {
+	var most int
+	err := tx.pg.QueryRow(ctx, `SELECT coalesce(sum(added), 0) FROM imports WHERE property = $1 AND kind = $2 AND undone_at IS NULL`,
+		tx.key, importer.Reservations).Scan(&most)
+	if err != nil {
+		return nil, err
+	}
+	reservations := make([]hotel.Reservation, 0, most)
+	var several []importer.Booking
+	err = reservationTable.each(ctx, tx, func(b *importer.Booking) {
+		if reservations = append(reservations, b.Reservation); b.More != nil {
+			several = append(several, *b)
+		}
+	}, `(booked_on < $2 OR id IS NOT NULL)`, asOf)
+	return importer.Unfold(reservations, several), err
+}
+
+func appendTo[T any](list *[]T) func(*T) { return func(record *T) { *list = append(*list, *record) } }
+
+// PutHistory stores records held in memory, as one import of each kind.
+func (tx *Tx) PutHistory(ctx context.Context, h hotel.History, today hotel.Date, source string) error {
+	uploads, err := importer.FromHistory(h, &tx.Property, today)
+	for _, u := range uploads {
+		if err == nil {
+			err = tx.Import(ctx, u, source, source)
+		}
+		err = errors.Join(err, u.Close())
+	}
+	return err
+}

@@ -40,7 +40,8 @@ CREATE TABLE import_aliases (
 --   yields_to  the seq of the newer row that this one, from a stale export, left in force; else 0
 --   live       true for one row of each origin: the one in force
 --
--- They have no foreign key, whose check would double the time of a large import.
+-- They have no foreign key, whose check would double the time of a large import;
+-- a trigger deletes them with their property.
 CREATE TABLE reservations (
     key           bigint NOT NULL,
     seq           bigint NOT NULL,
@@ -121,5 +122,16 @@ CREATE TABLE decisions (
     adjustment double precision NOT NULL
 );
 CREATE INDEX ON decisions (property, key);
+
+CREATE FUNCTION delete_records() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    DELETE FROM reservations WHERE property = OLD.key;
+    DELETE FROM bar WHERE property = OLD.key;
+    DELETE FROM competitor_rates WHERE property = OLD.key;
+    DELETE FROM forecasts WHERE property = OLD.key;
+    DELETE FROM decisions WHERE property = OLD.key;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER delete_records AFTER DELETE ON properties FOR EACH ROW EXECUTE FUNCTION delete_records();
 
 UPDATE schema_migrations SET dirty = false;

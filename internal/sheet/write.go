@@ -34,6 +34,9 @@ type Cell struct {
 	format string // the workbook's number format; empty for text
 }
 
+// String returns the cell as a reader sees it.
+func (c Cell) String() string { return c.text }
+
 // Text is a cell that no spreadsheet takes for a formula.
 func Text(text string) Cell { return Cell{text: text} }
 

@@ -29,17 +29,17 @@ type Contender struct {
 	Table func(ctx context.Context, m market.Market, seed uint64) (*zakrules.Table, error)
 }
 
-// Enter returns the entry of a policy that needs the demand models.
+// Enter returns the entry of a policy that sees only what a hotel would.
 func Enter(name string, p pricing.Policy) Contender {
-	return Contender{Name: name, Needs: Demand, New: func(*market.World) pricing.Policy { return p }}
+	return Contender{Name: name, Needs: needsOf(p), New: func(*market.World) pricing.Policy { return p }}
 }
 
 // roster lists everything that can be compared, in the order of reports.
 func roster(priorScale float64) []Contender {
 	all := []Contender{
 		{Name: BestCard, Needs: Books, New: func(w *market.World) pricing.Policy { return fixed{&w.Best} }},
-		{Name: OwnBAR, Needs: Books, New: func(*market.World) pricing.Policy { return fixed{} }},
-		{Name: "occupancy-ladder", Needs: Books, New: func(*market.World) pricing.Policy { return occupancyLadder }},
+		Enter(OwnBAR, fixed{}),
+		Enter("occupancy-ladder", occupancyLadder),
 		Enter("forecast-ladder", forecastLadder),
 	}
 	for _, p := range pricing.All() {
@@ -52,10 +52,8 @@ func roster(priorScale float64) []Contender {
 func entries(p pricing.Policy, priorScale float64) []Contender {
 	c := Enter(p.Name(), p)
 	switch p.(type) {
-	case pricing.Learned:
-		c.Needs = Expert
 	case pricing.Zak:
-		return []Contender{c, {Name: Refined, New: c.New, Table: refinedTable}}
+		return []Contender{c, {Name: Refined, Needs: c.Needs, New: c.New, Table: refinedTable}}
 	case pricing.Optimizer:
 		return []Contender{
 			Enter("myopic", pricing.Optimizer{Valuation: pricing.Myopic, PriorScale: priorScale}),

@@ -17,8 +17,6 @@ const (
 	// enough for every night to have a last year.
 	historyDays = hotel.Year + 56
 	retrainDays = 7
-	// pairLimit bounds the pairs that the imitating policies train on each week.
-	pairLimit = 1500
 )
 
 var epoch = hotel.NewDate(2022, 1, 3)
@@ -75,12 +73,8 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	}
 	for day := 0; h.Today < s.end; day++ {
 		run.Morning, run.Nights = features.NewMorning(property, c.Needs.of(h), h.Today), s.nights(h.Today)
-		if day == 0 || day%retrainDays == 0 && c.Needs != Books {
-			models, err := c.Needs.train(run.Morning, run.Table)
-			if err != nil {
-				return nil, err
-			}
-			run.Models = models
+		if day%retrainDays == 0 {
+			run.Models = c.Needs.train(run.Morning, run.Table)
 		}
 		calendar, err := pricing.Price(run)
 		if err != nil {
@@ -103,42 +97,4 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 // today, up to a fortnight past the last one measured.
 func (s *stage) nights(today hotel.Date) int {
 	return min(s.world.Reach+s.world.LongestStay()-1, s.end.Sub(today)+14, hotel.Horizon)
-}
-
-// Needs says what a policy looks at, so that nothing else is computed for it.
-type Needs int
-
-// The needs, each including those before it.
-const (
-	Books  Needs = iota - 1 // the rooms held for nights to come
-	Demand                  // the hotel's whole history and its demand models
-	Expert                  // the policies that learn from pairs
-)
-
-func (n Needs) of(h *market.Hotel) hotel.History {
-	if n != Books {
-		return h.History
-	}
-	toCome := hotel.History{BAR: h.History.BAR}
-	for i := range h.History.Reservations {
-		if r := &h.History.Reservations[i]; r.Departure > h.Today && r.Status == hotel.Confirmed {
-			toCome.Reservations = append(toCome.Reservations, *r)
-		}
-	}
-	return toCome
-}
-
-func (n Needs) train(m *features.Morning, table *zakrules.Table) (*pricing.Models, error) {
-	if n == Books {
-		m = features.NewMorning(m.Property, hotel.History{}, m.AsOf)
-	}
-	demand, err := pricing.TrainDemand(m)
-	if err != nil {
-		return nil, err
-	}
-	models := &pricing.Models{Demand: demand, Expert: &pricing.Expert{}}
-	if n == Expert {
-		models.Expert = pricing.TrainExpert(pricing.Pairs(m, table, demand, pairLimit))
-	}
-	return models, nil
 }

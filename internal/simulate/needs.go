@@ -1,0 +1,68 @@
+package simulate
+
+import (
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/internal/market"
+	"pricer/pricing"
+	"pricer/zakrules"
+)
+
+// pairLimit bounds the pairs that the imitating policies train on each week.
+const pairLimit = 1500
+
+// Needs says what a policy's prices depend on, so that nothing else is trained for it.
+type Needs int
+
+// The needs. Everything is the default, and what production trains.
+const (
+	Everything Needs = iota
+	Books            // only the rooms held for nights to come
+	Forecast         // the forecast of final rooms
+	Response         // unconstrained demand and price response
+)
+
+func needsOf(p pricing.Policy) Needs {
+	switch p := p.(type) {
+	case fixed:
+		return Books
+	case ladder:
+		if !p.forecast {
+			return Books
+		}
+		return Forecast
+	case pricing.Zak:
+		return Forecast // it runs no price tests, so its elasticity stays unknown
+	case pricing.Optimizer:
+		return Response
+	default:
+		return Everything
+	}
+}
+
+func (n Needs) of(h *market.Hotel) hotel.History {
+	if n != Books {
+		return h.History
+	}
+	toCome := hotel.History{BAR: h.History.BAR}
+	for i := range h.History.Reservations {
+		if r := &h.History.Reservations[i]; r.Departure > h.Today && r.Status == hotel.Confirmed {
+			toCome.Reservations = append(toCome.Reservations, *r)
+		}
+	}
+	return toCome
+}
+
+func (n Needs) train(m *features.Morning, table *zakrules.Table) *pricing.Models {
+	models := &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}
+	if n == Response || n == Everything {
+		models.Demand = pricing.TrainResponse(m)
+	}
+	if n == Forecast || n == Everything {
+		models.Demand = models.Demand.WithForecast(m)
+	}
+	if n == Everything {
+		models.Expert = pricing.TrainExpert(pricing.Pairs(m, table, models.Demand, pairLimit))
+	}
+	return models
+}

@@ -37,7 +37,8 @@ type Books struct {
 
 	origin hotel.Date // the night of steps[0]
 	steps  [][]step
-	first  hotel.Date
+	// The history starts with these: its first night, and the first booking for it or later.
+	first, firstBooked hotel.Date
 }
 
 // NewBooks indexes the reservations, which it keeps and never changes.
@@ -70,6 +71,7 @@ func NewBooks(reservations []hotel.Reservation, asOf hotel.Date) *Books {
 		b.post(h, h.Until, -1)
 	}
 	b.first = b.findFirstNight()
+	b.firstBooked = b.Holds[slices.IndexFunc(b.Holds, func(h Hold) bool { return h.Departure > b.first })].From
 	return b
 }
 
@@ -124,7 +126,7 @@ func (b *Books) FirstNight() hotel.Date { return b.first }
 // Covers reports whether the history reaches night as seen from the morning of
 // asOf. Where it does not, empty books mean "unknown", not "no rooms".
 func (b *Books) Covers(night, asOf hotel.Date) bool {
-	return len(b.Holds) > 0 && night >= b.first && asOf >= b.Holds[0].From && asOf < b.origin.Add(len(b.steps))
+	return len(b.Holds) > 0 && night >= b.first && asOf >= b.firstBooked && asOf < b.origin.Add(len(b.steps))
 }
 
 // findFirstNight passes over strays: a mistyped year or a test booking, long

@@ -148,7 +148,7 @@ func priced(g hotel.Guardrails, base hotel.Money, p Proposal, from anchor) Price
 			out.Rate, out.Guardrails, out.Test = tested, acted, tested.Over(out.Rate)
 		}
 	}
-	if out.Guardrails != nil || out.Test != 0 {
+	if base.Adjust(p.Adjustment) != out.Rate {
 		out.Adjustment = out.Rate.Over(base)
 	}
 	return out

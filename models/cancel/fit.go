@@ -5,6 +5,9 @@
 // stay is the product of 1 - hazard over the days that are left, so it rises as a
 // booking survives. Bookings that are still open count for the days that they
 // have lasted, so the model learns from a hotel's first weeks.
+//
+// Some kinds of booking are doomed however long they last, which a hazard is slow
+// to learn. A second regression, on how stays turned out, corrects the odds.
 package cancel
 
 import (
@@ -27,77 +30,116 @@ const (
 var (
 	HalfLife = 364.0
 	Penalty  = 6.0
+	Penalty2 = 5.0
 	BlockPow = 1.0
 )
 
-// Model is a fitted hazard. It is immutable and can be stored as JSON.
+// landmarks are the days before arrival at which chances are set against outcomes.
+var landmarks = [...]int{2, 7, 15, 30, 60, 120}
+
+// Model is a hotel's way of losing bookings. It is immutable and can be stored as JSON.
 type Model struct {
 	Words   vocabulary `json:"words"`
-	Weights []float64  `json:"weights"`
+	Hazard  []float64  `json:"hazard"`
+	Outcome []float64  `json:"outcome"`
 }
 
-// Fit learns the hazard from every day that a reservation has spent on m's books.
+// Fit learns from every day that a reservation has spent on m's books.
 func Fit(m *features.Morning) (*Model, error) {
-	model := &Model{Words: learnVocabulary(m.Holds)}
-	l := newLayout(&model.Words)
-	var risks exposure
-	for _, b := range model.Words.bookings(m.Holds, m.AsOf-memory) {
-		risks.add(&m.Holds[b.index], b, m.AsOf)
-	}
+	words := learnVocabulary(m.Holds)
+	l, bookings := newLayout(&words), words.bookings(m.Holds, m.AsOf-memory)
+	model := &Model{Words: words, Outcome: make([]float64, l.size)}
+
 	prior := make([]float64, l.size)
 	prior[0], prior[firstStage+inHouse] = priorLogOdds, priorInHouse
 	var err error
-	if model.Weights, err = regress.Logistic(risks.trials(&l), prior, Penalty); err != nil {
-		return nil, fmt.Errorf("learning cancellations: %w", err)
+	if model.Hazard, err = regress.Logistic(daysAtRisk(m.Books, bookings, &l), prior, Penalty); err != nil {
+		return nil, fmt.Errorf("learning when bookings cancel: %w", err)
+	}
+	if model.Outcome, err = regress.Logistic(model.outcomes(m.Books, bookings, &l), model.Outcome, Penalty2); err != nil {
+		return nil, fmt.Errorf("learning which bookings stay: %w", err)
 	}
 	return model, nil
 }
 
-// exposure counts the days at risk and the losses of each profile, in the order
-// in which the profiles were met.
-type exposure struct {
-	index    map[profile]int
-	profiles []profile
-	counts   []*[stages][ages]struct{ days, losses float64 }
+// weight is what a hold counts for. The rooms of a block tend to go together, so
+// they share one vote, and a vote halves with each year since its stay.
+func weight(h *features.Hold, block float64, asOf hotel.Date) float64 {
+	return float64(h.Rooms) / math.Pow(block, BlockPow) * math.Exp2(-float64(max(0, asOf-h.Arrival))/HalfLife)
 }
 
-// add counts a hold. The rooms of a block tend to go together, so that a block of
-// n weighs √n, and the weight of a booking halves with each year since its stay.
-func (e *exposure) add(h *features.Hold, b booking, asOf hotel.Date) {
-	i, met := e.index[b.profile]
-	if !met {
-		if e.index == nil {
-			e.index = make(map[profile]int)
+// daysAtRisk counts, for each profile, stage and age, the days on the books and
+// the losses among them.
+func daysAtRisk(books *features.Books, bookings []booking, l *layout) (trials []regress.Trials) {
+	var counts tallies[[stages][ages]struct{ days, losses float64 }]
+	for _, b := range bookings {
+		h, count := &books.Holds[b.index], counts.of(b.profile)
+		w := weight(h, b.block, books.AsOf)
+		var last spell
+		for last = range spells(h, h.From+1, min(h.Until, h.Departure-1, books.AsOf-1)) {
+			count[last.stage][last.age].days += w * float64(last.days)
 		}
-		i, e.index[b.profile] = len(e.profiles), len(e.profiles)
-		e.profiles, e.counts = append(e.profiles, b.profile), append(e.counts, new([stages][ages]struct{ days, losses float64 }))
+		if h.Lost && last.days > 0 {
+			count[last.stage][last.age].losses += w
+		}
 	}
-	weight := float64(h.Rooms) / math.Pow(b.block, BlockPow) * math.Exp2(-float64(max(0, asOf-h.Arrival))/HalfLife)
-	var last spell
-	for last = range spells(h, h.From+1, min(h.Until, h.Departure-1, asOf-1)) {
-		e.counts[i][last.stage][last.age].days += weight * float64(last.days)
-	}
-	if h.Lost && last.days > 0 {
-		e.counts[i][last.stage][last.age].losses += weight
-	}
-}
-
-func (e *exposure) trials(l *layout) []regress.Trials {
-	var trials []regress.Trials
-	var inputs []int32
-	for i, p := range e.profiles {
-		for stage := range stages {
-			for age, c := range &e.counts[i][stage] {
+	for _, p := range counts.order {
+		for stage, byAge := range counts.of(p) {
+			for age, c := range byAge {
 				if c.days > 0 {
-					if cap(inputs) < 32 {
-						inputs = make([]int32, 0, 1<<14)
-					}
-					inputs = l.inputs(inputs, p, stage, age)
-					trials = append(trials, regress.Trials{Inputs: inputs, Count: c.days, Events: c.losses})
-					inputs = inputs[len(inputs):]
+					trials = append(trials, regress.Trials{Inputs: l.inputs(make([]int32, 0, maxInputs), p, stage, age), Count: c.days, Events: c.losses})
 				}
 			}
 		}
 	}
 	return trials
+}
+
+// outcomes counts, for each profile and landmark, the stays that were due by now
+// and those that took place. The hazard's own odds are the offset.
+func (m *Model) outcomes(books *features.Books, bookings []booking, l *layout) (trials []regress.Trials) {
+	var counts tallies[[len(landmarks)]struct{ due, expected, stayed float64 }]
+	for r := range m.risks(books.Holds, bookings) {
+		if r.Arrival >= books.AsOf || (r.Until != features.Open && !r.Lost) {
+			continue
+		}
+		count, w := counts.of(r.hazards.profile), weight(r.Hold, r.Block, books.AsOf)
+		for i, days := range landmarks {
+			if day := r.Arrival.Add(-days); r.On(day) {
+				count[i].due += w
+				count[i].expected += w * r.lasting(day)
+				if !r.Lost {
+					count[i].stayed += w
+				}
+			}
+		}
+	}
+	for _, p := range counts.order {
+		inputs := l.attributes(nil, p)
+		for _, c := range counts.of(p) {
+			if 0 < c.expected && c.expected < c.due {
+				trials = append(trials, regress.Trials{Inputs: inputs, Offset: math.Log(c.expected / (c.due - c.expected)), Count: c.due, Events: c.stayed})
+			}
+		}
+	}
+	return trials
+}
+
+// tallies keeps a count for each profile, and the order in which they were met, so
+// that sums come out the same every time.
+type tallies[Count any] struct {
+	order  []profile
+	counts map[profile]*Count
+}
+
+func (t *tallies[Count]) of(p profile) *Count {
+	count := t.counts[p]
+	if count == nil {
+		if t.counts == nil {
+			t.counts = make(map[profile]*Count)
+		}
+		count = new(Count)
+		t.order, t.counts[p] = append(t.order, p), count
+	}
+	return count
 }

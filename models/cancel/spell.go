@@ -56,21 +56,24 @@ type layout struct {
 // The attributes whose effect changes as arrival nears, and with lead time.
 var (
 	phased = []int{segment, deposit, size}
-	led    = []int{segment}
+	led    = []int{segment, size}
 )
 
 const firstStage, firstAge, firstAttribute = 1, 1 + stages, 1 + stages + ages
+
+// maxInputs is room enough for the inputs of one spell.
+const maxInputs = 16
 
 func newLayout(v *vocabulary) layout {
 	l, levels := layout{size: firstAttribute}, v.levels()
 	for a, n := range levels {
 		l.main[a], l.size = l.size, l.size+n
 	}
-	for _, a := range phased {
-		l.byPhase[a], l.size = l.size, l.size+levels[a]*phases
-	}
 	for _, a := range led {
 		l.byLead[a], l.size = l.size, l.size+levels[a]*levels[lead]
+	}
+	for _, a := range phased {
+		l.byPhase[a], l.size = l.size, l.size+levels[a]*phases
 	}
 	return l
 }
@@ -82,11 +85,17 @@ func (l *layout) inputs(to []int32, p profile, stage, age int) []int32 {
 		return append(to, firstStage+inHouse)
 	}
 	to = append(to, 0, int32(firstStage+stage), int32(firstAge+age))
-	for a, level := range p {
-		to = append(to, int32(l.main[a]+int(level)))
-	}
+	to = l.attributes(to, p)
 	for _, a := range phased {
 		to = append(to, int32(l.byPhase[a]+int(p[a])*phases+stagePhases[stage]))
+	}
+	return to
+}
+
+// attributes appends the inputs that hold for the whole life of a booking.
+func (l *layout) attributes(to []int32, p profile) []int32 {
+	for a, level := range p {
+		to = append(to, int32(l.main[a]+int(level)))
 	}
 	for _, a := range led {
 		to = append(to, int32(l.byLead[a]+int(p[a])*(len(leadSteps)+1)+int(p[lead])))

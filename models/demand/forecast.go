@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pricer/features"
+	"pricer/hotel"
 )
 
 // Forecast is the outlook for one night, in rooms. None is above the hotel's.
@@ -37,27 +38,28 @@ func (d *Model) Forecast(m *features.Morning, nights int) []Forecast {
 			forecasts[daysOut] = Forecast{Known: true}
 		default:
 			d.Design.calendar(&in, night, m.Property.Events)
-			forecasts[daysOut] = d.night(&in, &p, daysOut)
+			forecasts[daysOut] = d.blend(&in, &p, night, daysOut)
 		}
 	}
 	return forecasts
 }
 
-// night blends the two horizons on either side of daysOut.
-func (d *Model) night(in *inputs, p *position, daysOut int) Forecast {
+// blend forecasts a night from the two horizons on either side of daysOut.
+func (d *Model) blend(in *inputs, p *position, night hotel.Date, daysOut int) Forecast {
 	i, _ := slices.BinarySearchFunc(d.Horizons, daysOut, func(h horizon, days int) int { return h.DaysOut - days })
 	near, far := &d.Horizons[max(0, i-1)], &d.Horizons[min(i, len(d.Horizons)-1)]
 	share := 0.0
 	if near != far {
 		share = math.Log(float64(daysOut+1)/float64(near.DaysOut+1)) / math.Log(float64(far.DaysOut+1)/float64(near.DaysOut+1))
 	}
-	blend := func(a, b float64) float64 { return a + share*(b-a) }
+	mix := func(a, b float64) float64 { return a + share*(b-a) }
 
-	rooms := p.rooms(blend(near.fill(in, p), far.fill(in, p)))
+	rooms := p.rooms(mix(near.fill(in, p), far.fill(in, p)))
 	x := risks(p, rooms)
-	return Forecast{
+	f := Forecast{
 		Known: true, Rooms: rooms, Surviving: p.surviving,
-		Low:  max(0, rooms-blend(near.Interval.Below.width(x), far.Interval.Below.width(x))),
-		High: min(p.capacity, rooms+blend(near.Interval.Above.width(x), far.Interval.Above.width(x))),
+		Low:  max(0, rooms-mix(near.Interval.Below.width(x), far.Interval.Below.width(x))),
+		High: min(p.capacity, rooms+mix(near.Interval.Above.width(x), far.Interval.Above.width(x))),
 	}
+	return d.Design.hedge(f, night, p, mix(near.Pickup[night.Weekday()], far.Pickup[night.Weekday()]))
 }

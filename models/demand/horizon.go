@@ -17,6 +17,7 @@ type horizon struct {
 	DaysOut  int            `json:"days_out"`
 	Scales   [signals]scale `json:"scales"`
 	Weights  []float64      `json:"weights"`
+	Pickup   [7]float64     `json:"pickup"` // by weekday
 	Interval interval       `json:"interval"`
 }
 
@@ -31,7 +32,7 @@ type example struct {
 // fitHorizon learns from examples in the order of their nights. Each comes with
 // its calendar inputs, whose families are given.
 func fitHorizon(daysOut int, examples []example, calendar []family) (horizon, error) {
-	h := horizon{DaysOut: daysOut, Scales: scalesOf(examples)}
+	h := horizon{DaysOut: daysOut, Scales: scalesOf(examples), Pickup: usualPickup(examples)}
 	var in inputs
 	for i := range examples {
 		e := &examples[i]
@@ -81,7 +82,7 @@ func replay(examples []example, t *settings, daysOut int) (weights, forecasts []
 	return slices.Clone(learner.Theta), forecasts
 }
 
-// forecast returns the log odds of the night's fill. in holds its calendar inputs.
+// fill returns the log odds of the night's fill. in holds its calendar inputs.
 func (h *horizon) fill(in *inputs, p *position) float64 {
 	defer in.truncate(len(in.values))
 	in.addPosition(p, &h.Scales)

@@ -7,6 +7,7 @@ package demand
 
 import (
 	"fmt"
+	"slices"
 
 	"pricer/features"
 	"pricer/hotel"
@@ -28,7 +29,7 @@ var fittedDays = []int{0, 1, 3, 7, 14, 30, 60, 90, 150, 240, hotel.Horizon - 1}
 type Model struct {
 	Cancel *cancel.Model `json:"cancel"`
 	Design design        `json:"design"`
-	// Horizons go as far out as the history does, and are none for a new hotel.
+	// Horizons follow fittedDays. A hotel with too little history has none.
 	Horizons []horizon `json:"horizons"`
 }
 
@@ -39,16 +40,15 @@ func Fit(m *features.Morning) (*Model, error) {
 		return nil, err
 	}
 	d := &Model{Cancel: losses, Design: newDesign(m)}
-	if len(m.Holds) == 0 || m.AsOf.Sub(d.Design.Since) < minNights {
+	if len(m.Holds) == 0 || d.Design.Since >= m.AsOf {
 		return d, nil
 	}
 	past := newPast(m, d)
+	if len(past.nights) < minNights {
+		return d, nil
+	}
 	for _, daysOut := range fittedDays {
-		examples := past.examples(daysOut)
-		if len(examples) < minNights {
-			break
-		}
-		h, err := fitHorizon(daysOut, examples, past.families)
+		h, err := fitHorizon(daysOut, past.examples(daysOut), past.families)
 		if err != nil {
 			return nil, fmt.Errorf("learning pickup at %d days out: %w", daysOut, err)
 		}
@@ -79,14 +79,19 @@ func newPast(m *features.Morning, d *Model) *past {
 	return p
 }
 
-// examples returns the nights whose books are known at that many days out.
+// examples returns the nights as they stood that many days out. Mornings before
+// the first booking are left out if there are enough later ones. Otherwise they
+// count as empty books, which teaches that a far night ends like a usual one.
 func (p *past) examples(daysOut int) []example {
-	examples := make([]example, 0, len(p.nights))
-	for _, e := range p.nights {
-		if day := e.night.Add(-daysOut); p.Covers(e.night, day) {
-			e.position = p.ledger.position(e.night, day, float64(p.Property.Rooms))
-			examples = append(examples, e)
-		}
+	const enough = 56
+	covered := slices.IndexFunc(p.nights, func(e example) bool { return e.night.Add(-daysOut) >= p.Holds[0].From })
+	if covered < 0 {
+		covered = len(p.nights)
+	}
+	examples := slices.Clone(p.nights[max(0, min(covered, len(p.nights)-enough)):])
+	for i := range examples {
+		e := &examples[i]
+		e.position = p.ledger.position(e.night, e.night.Add(-daysOut), float64(p.Property.Rooms))
 	}
 	return examples
 }

@@ -12,13 +12,14 @@ import (
 // Trials are attempts that share their inputs, all of which are 0 or 1.
 type Trials struct {
 	Inputs        []int32 // those that are 1, in rising order
+	Offset        float64 // log odds that are added as they are
 	Count, Events float64
 }
 
 // Sigmoid turns log odds into a probability.
 func Sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
 
-// Logistic fits P(event) = Sigmoid(θᵀx) by maximising the log likelihood less
+// Logistic fits P(event) = Sigmoid(offset + θᵀx) by maximising the log likelihood less
 // penalty·‖θ - prior‖²/2, with Newton's method. The penalty must be positive.
 func Logistic(trials []Trials, prior []float64, penalty float64) ([]float64, error) {
 	const maxSteps, maxMove, settled = 50, 2.0, 1e-2
@@ -51,7 +52,7 @@ func Logistic(trials []Trials, prior []float64, penalty float64) ([]float64, err
 
 // accumulate adds t to the gradient and to the upper half of the negated Hessian.
 func (t *Trials) accumulate(theta, slope, curvature []float64) {
-	z := 0.0
+	z := t.Offset
 	for _, i := range t.Inputs {
 		z += theta[i]
 	}

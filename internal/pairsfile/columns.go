@@ -17,11 +17,20 @@ const (
 	daysOut
 	hotelType
 	baseBAR
-	firstInput
-	adjustment = firstInput + inputCount
-	source     = adjustment + 1
+	roomsTY
+	roomsLY
+	priceTY
+	priceLY
+	pickupTY
+	pickupLY
+	forecastTY
+	finalLY
+	competitorRate
+	elasticity
+	adjustment
+	source
 
-	inputCount = 10
+	firstInput, inputCount = roomsTY, adjustment - roomsTY
 )
 
 var header = [...]string{
@@ -35,6 +44,10 @@ func inputs(in *features.Inputs) [inputCount]**float64 {
 	return [...]**float64{
 		&in.RoomsTY, &in.RoomsLY, &in.PriceTY, &in.PriceLY, &in.PickupTY, &in.PickupLY, &in.ForecastTY, &in.FinalLY, &in.CompetitorRate, &in.Elasticity,
 	}
+}
+
+func isPrice(column int) bool {
+	return column == baseBAR || column == priceTY || column == priceLY || column == competitorRate
 }
 
 var keys = func() (keys []string) {

@@ -31,7 +31,9 @@ func ReadStates(path string) ([]features.State, error) {
 
 func read[T any](path string, parse func(*reader) T, required ...int) ([]T, error) {
 	file, err := sheet.Open(path)
-	if err != nil {
+	if errors.As(err, new(*hotel.Error)) {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	} else if err != nil {
 		return nil, err
 	}
 	defer file.Close()

@@ -3,6 +3,7 @@ package pairsfile
 import (
 	"errors"
 	"math"
+	"regexp"
 	"strings"
 
 	"pricer/features"
@@ -67,15 +68,16 @@ func (r *reader) state() features.State {
 			values[i], *input = r.number(firstInput+i), &values[i]
 		}
 	}
-	r.check(s.Elasticity == nil || *s.Elasticity >= 0, adjustment-1, "is negative; give the absolute value")
+	r.check(s.Elasticity == nil || *s.Elasticity >= 0, elasticity, "is negative; give the absolute value")
 	return s
 }
 
-// number reads a cell. Only an adjustment can be a percentage; any other number
-// may carry a unit, such as a currency.
+var currency = regexp.MustCompile(`^([A-Z]{3}|[A-Z]{0,2}\p{Sc})$`)
+
+// number reads a cell. A price may carry its currency's symbol or code.
 func (r *reader) number(column int) float64 {
 	value, unit, err := sheet.Amount(r.cell(column), r.mark)
-	if unit != "" && (column == adjustment || unit == "%") {
+	if unit != "" && !(isPrice(column) && currency.MatchString(unit)) {
 		value, err = sheet.Number(r.cell(column), r.mark)
 	}
 	if err != nil {

@@ -77,15 +77,34 @@ func TestRegularisingKeepsNoiseOut(t *testing.T) {
 }
 
 func TestStopsEarlyWhenWatchedNightsGetWorse(t *testing.T) {
-	// The watched nights follow the opposite rule, so all learning harms them.
-	examples, _ := models.Prepare(modeltest.Pairs(modeltest.Wavy, 2000, 0, 1))
-	train, watched := setAside(examples)
-	for _, e := range watched {
-		e.Adjustment = -e.Adjustment
+	// Three dozen pairs of pure noise can only be memorised.
+	stopped := 0
+	for seed := range uint64(10) {
+		examples, _ := models.Prepare(modeltest.Pairs(func(*features.State) float64 { return 0 }, 36, 0.03, seed))
+		planned, _ := schedule(len(examples))
+		if model, _ := (Config{}).Fit(examples); model.(*Network).Epochs < planned {
+			stopped++
+		}
 	}
-	model, _ := Config{}.Fit(examples)
-	planned, _ := schedule(len(train))
-	if n := model.(*Network); n.Epoch > planned/4 || n.Epochs >= planned {
-		t.Errorf("%s, with %d planned", n.Settings(), planned)
+	if stopped < 2 {
+		t.Errorf("%d fits of 10 stopped early", stopped)
+	}
+}
+
+func TestWatchRefusesWeightsThatAreClearlyWorse(t *testing.T) {
+	b := newBatch(200) // targets of 0, so the loss is the output bias squared
+	for i := range b.weight {
+		b.weight[i] = 1
+	}
+	tr, w := newTrainer(1, []batch{b}, 1), watch{batches: []batch{b}, count: 200, best: math.Inf(1)}
+	clear(tr.weights)
+	for _, c := range []struct {
+		bias    float32
+		holding bool
+	}{{2, true}, {1, true}, {1.09, true}, {1.1, false}} { // two standard errors are 20%
+		*tr.weights.bias() = c.bias
+		if _, holding := w.check(tr); holding != c.holding {
+			t.Errorf("at a loss of %v holding is %v", c.bias*c.bias, holding)
+		}
 	}
 }

@@ -23,10 +23,11 @@ type pricerCommands struct {
 }
 
 type trainerCommands struct {
-	Run    runCommand    `cmd:"" help:"Train and price now."`
-	Pairs  pairsCommand  `cmd:"" help:"Print a property's training pairs as CSV."`
-	Fit    fitCommand    `cmd:"" help:"Fit a learned policy to a file of pairs and diagnose it. Needs no database."`
-	Worker workerCommand `cmd:"" help:"Carry out scheduled runs and deliveries, without serving."`
+	Run      runCommand      `cmd:"" help:"Train and price now."`
+	Pairs    pairsCommand    `cmd:"" help:"Print a property's training pairs as CSV."`
+	Fit      fitCommand      `cmd:"" help:"Fit a learned policy to a file of pairs and diagnose it. Needs no database."`
+	Backtest backtestCommand `cmd:"" help:"Test the demand forecast on a property's own history."`
+	Worker   workerCommand   `cmd:"" help:"Carry out scheduled runs and deliveries, without serving."`
 }
 
 // Pricer runs the pricer command and returns its exit code.

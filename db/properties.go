@@ -11,9 +11,25 @@ import (
 )
 
 // CreateProperty stores p, and reports false if its id is already taken.
-func (s *Store) CreateProperty(ctx context.Context, p hotel.Property) (bool, error) {
-	tag, err := s.Pool.Exec(ctx, `INSERT INTO properties (id, settings) VALUES ($1, $2) ON CONFLICT (id) DO NOTHING`, p.ID, p)
+func (s *Store) CreateProperty(ctx context.Context, p hotel.Property, actor string) (bool, error) {
+	tag, err := s.Pool.Exec(ctx, `
+		WITH created AS (
+			INSERT INTO properties (id, settings) VALUES ($1, $2) ON CONFLICT (id) DO NOTHING
+			RETURNING key, pg_notify($5, id)
+		)
+		INSERT INTO audit_log (property, actor, action, detail) SELECT key, $3, 'created the property', $4 FROM created`,
+		p.ID, p, actor, p.Name, changes)
 	return tag.RowsAffected() == 1, err
+}
+
+// DeleteUntouchedProperty deletes a property with all its data, but only if
+// nobody except actor has ever changed it or uploaded to it.
+func (s *Store) DeleteUntouchedProperty(ctx context.Context, id, actor string) error {
+	_, err := s.Pool.Exec(ctx, `
+		DELETE FROM properties p WHERE id = $1
+		AND NOT EXISTS (SELECT FROM audit_log WHERE property = p.key AND actor <> $2)
+		AND NOT EXISTS (SELECT FROM imports WHERE property = p.key AND actor <> $2)`, id, actor)
+	return err
 }
 
 // SetProperty replaces the settings. A new schedule or time zone is first due

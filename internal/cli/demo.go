@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"net"
 	"time"
@@ -33,7 +35,7 @@ func (c *demoCommand) Run(e *env) error {
 
 	e.say("Starting Postgres and making up two years of bookings")
 	samples := make(chan []market.Sample, 1)
-	go func() { samples <- market.Demo(hotel.DateOf(time.Now().UTC()) + 1) }() // it is already tomorrow somewhere
+	go func() { samples <- market.Demo(hotel.DateOf(time.Now().UTC())) }()
 	d, err := e.desk()
 	if err != nil {
 		return err
@@ -46,24 +48,42 @@ func (c *demoCommand) Run(e *env) error {
 	if err := g.Wait(); err != nil {
 		return err
 	}
-	if err := welcome(e, d, listener.Addr(), hotels[0].Property); err != nil {
-		return err
-	}
-	return serve(e, d, listener, true)
-}
-
-func openSample(e *env, d *desk.Desk, sample market.Sample) error {
-	_, err := runAloud(e, d, jobs.Request{Property: sample.Property.ID})
-	return err
-}
-
-func welcome(e *env, d *desk.Desk, addr net.Addr, p hotel.Property) error {
-	_, secret, err := d.Store.CreateKey(e.ctx, demoActor, db.AdminRole, "")
+	key, secret, err := d.Store.CreateKey(e.ctx, demoActor, db.AdminRole, "")
 	if err != nil {
 		return err
 	}
+	if err = welcome(e, d, listener.Addr(), secret, hotels[0].Property); err == nil {
+		err = serve(e, d, listener, true)
+	}
+	return errors.Join(err, d.RevokeKey(context.WithoutCancel(e.ctx), key.ID))
+}
+
+// openSample makes a sample hotel afresh and prices it. A property of that id
+// that anyone has worked on is left as it is.
+func openSample(e *env, d *desk.Desk, sample market.Sample) error {
+	p := sample.Property
+	p.Schedule = hotel.ScheduleOff // no bookings will come in tomorrow
+	if err := d.Store.DeleteUntouchedProperty(e.ctx, p.ID, demoActor); err != nil {
+		return err
+	}
+	created, err := d.Store.CreateProperty(e.ctx, p, demoActor)
+	if err != nil {
+		return err
+	}
+	if !created {
+		e.say("%s: kept as it is, because it has been worked on", p.ID)
+		return nil
+	}
+	err = d.Store.Change(e.ctx, p.ID, func(tx *db.Tx) error { return tx.PutHistory(e.ctx, sample.History, p.Today(d.Now()), demoActor) })
+	if err == nil {
+		_, err = runAloud(e, d, jobs.Request{Property: p.ID})
+	}
+	return err
+}
+
+func welcome(e *env, d *desk.Desk, addr net.Addr, secret string, p hotel.Property) error {
 	url, today := "http://"+addr.String(), p.Today(d.Now())
-	_, err = fmt.Fprintf(e.stdout, `
+	_, err := fmt.Fprintf(e.stdout, `
 Open the dashboard:
 
   %s
@@ -72,7 +92,7 @@ Or ask for the coming week's rates:
 
   curl -H 'Authorization: Bearer %s' '%s/v1/properties/%s/rates?to=%s'
 
-Ctrl-C stops the demo.
+Ctrl-C stops the demo and revokes its key.
 `, url, secret, url, p.ID, today.Add(6))
 	return err
 }

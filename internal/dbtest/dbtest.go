@@ -55,7 +55,7 @@ func Property(t testing.TB, store *db.Store, id string, changes ...func(*hotel.P
 	for _, change := range changes {
 		change(&p)
 	}
-	_, err := store.CreateProperty(t.Context(), p)
+	_, err := store.CreateProperty(t.Context(), p, "test")
 	check(t, err)
 	return p
 }

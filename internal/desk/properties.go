@@ -26,16 +26,10 @@ func (d *Desk) SetProperty(ctx context.Context, actor, id string, edit func(*hot
 	if p, err = edited(hotel.NewProperty(id), edit); err != nil {
 		return p, err
 	}
-	created, err := d.Store.CreateProperty(ctx, p)
-	if err != nil {
+	if created, err := d.Store.CreateProperty(ctx, p, actor); created || err != nil {
 		return p, err
 	}
-	if !created { // someone else just did
-		return d.EditProperty(ctx, actor, id, edit)
-	}
-	return p, d.change(ctx, id, func(tx *db.Tx) error {
-		return errors.Join(tx.Audit(ctx, actor, "created the property", p.Name), tx.Announce(ctx))
-	})
+	return d.EditProperty(ctx, actor, id, edit) // someone else has just created it
 }
 
 // EditProperty changes a property's settings. A new live policy is served at

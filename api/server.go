@@ -44,6 +44,7 @@ func New(d *desk.Desk) *Server {
 
 	s.healthRoutes()
 	s.propertyRoutes()
+	s.uploadRoutes()
 	s.runRoutes()
 	s.rateRoutes()
 	s.analysisRoutes()

@@ -9,8 +9,9 @@ import (
 	"pricer/internal/importer"
 )
 
-// pastDays is how far before a run its competitor rates and forecasts are loaded.
-const pastDays = 3 * hotel.Year
+// pastDays is how far before a run its competitor rates and forecasts are loaded:
+// the two years that training replays, and the shops in force when they start.
+const pastDays = 2*hotel.Year + 2*features.ShopLife
 
 // History returns the records that a run as of that morning can use, without
 // the price lists.

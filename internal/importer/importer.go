@@ -9,6 +9,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -96,29 +97,44 @@ func newUpload(p *hotel.Property, today hotel.Date, o Options) *Upload {
 
 // Read takes in a JSON array of records, a CSV file or a workbook, whichever r
 // holds. Unless bad rows are to be skipped, one is enough to refuse it all.
-func Read(r io.Reader, p *hotel.Property, today hotel.Date, o Options) (*Upload, error) {
+func Read(ctx context.Context, r io.Reader, p *hotel.Property, today hotel.Date, o Options) (*Upload, error) {
 	if err := o.validate(); err != nil {
 		return nil, err
 	}
 	u := newUpload(p, today, o)
-	var err error
-	if buffered := bufio.NewReader(r); IsJSON(buffered) {
-		err = u.readJSON(buffered)
-	} else if file, ok := r.(*os.File); ok && isRegular(file) {
-		err = u.readFile(sheet.Open(file.Name()))
-	} else {
-		err = u.readFile(sheet.Read(buffered))
-	}
-	if err = cmp.Or(err, u.refuseBadRows()); err != nil {
+	if err := cmp.Or(u.read(ctx, r), u.refuseBadRows()); err != nil {
 		return nil, errors.Join(err, u.Close())
 	}
 	return u, nil
 }
 
+func (u *Upload) read(ctx context.Context, r io.Reader) (err error) {
+	buffered := bufio.NewReader(r)
+	if _, err := buffered.Peek(sniffBytes); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if IsJSON(buffered) {
+		return u.readJSON(ctx, buffered)
+	}
+	var f *sheet.File
+	if file, ok := r.(*os.File); ok && isRegular(file) {
+		f, err = sheet.Open(file.Name())
+	} else {
+		f, err = sheet.Read(buffered)
+	}
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return u.readFile(ctx, f)
+}
+
+const sniffBytes = 512
+
 // IsJSON reports whether what r holds opens as JSON does, and drops a
 // byte-order mark from it if so.
 func IsJSON(r *bufio.Reader) bool {
-	head, _ := r.Peek(512) // an error comes again with the first read
+	head, _ := r.Peek(sniffBytes) // an error comes again with the first read
 	text := bytes.TrimPrefix(head, []byte("\ufeff"))
 	start := bytes.Join(bytes.Fields(text), nil)
 	for _, opening := range []string{"[{", "[]", "[[", `{"`, "{}"} {

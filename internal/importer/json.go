@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,12 +16,12 @@ import (
 
 const maxRecordBytes = 1 << 20
 
-func (u *Upload) readJSON(r io.Reader) error {
+func (u *Upload) readJSON(ctx context.Context, r io.Reader) error {
 	u.explicit = true
-	return map[Kind]func(*Upload, io.Reader) error{
+	return map[Kind]func(context.Context, *Upload, io.Reader) error{
 		Reservations: decodeAll[ReservationRecord], BAR: decodeAll[BARRecord], CompetitorRates: decodeAll[CompetitorRateRecord],
 		Forecasts: decodeAll[ForecastRecord], Decisions: decodeAll[DecisionRecord],
-	}[u.options.Kind](u, r)
+	}[u.options.Kind](ctx, u, r)
 }
 
 // record is an element of a JSON upload.
@@ -29,7 +30,7 @@ type record interface {
 }
 
 // decodeAll reads an array an element at a time.
-func decodeAll[R record](u *Upload, r io.Reader) error {
+func decodeAll[R record](ctx context.Context, u *Upload, r io.Reader) error {
 	body := &meter{r: r}
 	decoder := json.NewDecoder(body)
 	decoder.DisallowUnknownFields()
@@ -39,7 +40,7 @@ func decodeAll[R record](u *Upload, r io.Reader) error {
 	reader := fieldReader{Upload: u, zone: sheet.Dates{Zone: u.property.Location()}}
 	for row := 1; decoder.More(); row, body.sinceRecord = row+1, 0 {
 		var rec R
-		err := decoder.Decode(&rec)
+		err := cmp.Or(ctx.Err(), decoder.Decode(&rec))
 		if reader.fault = nil; err == nil {
 			err = rec.addTo(&reader)
 		}

@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -53,11 +55,7 @@ var rowReaders = map[Kind]func(*scan) (rowReader, error){
 	Reservations: reservationRows, BAR: barRows, CompetitorRates: shopRows, Forecasts: forecastRows, Decisions: decisionRows,
 }
 
-func (u *Upload) readFile(f *sheet.File, err error) error {
-	if err != nil {
-		return err
-	}
-	defer f.Close()
+func (u *Upload) readFile(ctx context.Context, f *sheet.File) error {
 	s, err := u.newScan(f)
 	if err != nil {
 		return err
@@ -70,7 +68,7 @@ func (u *Upload) readFile(f *sheet.File, err error) error {
 		return err
 	}
 	u.Report.Sheet, u.Report.Mapping = s.table.Sheet(), s.mapping()
-	if err := s.readRows(reader.read); err != nil {
+	if err := s.readRows(ctx, reader.read); err != nil {
 		return err
 	}
 	if err := s.checkHotels(); err != nil || reader.finish == nil {
@@ -95,10 +93,10 @@ func (u *Upload) newScan(f *sheet.File) (s *scan, err error) {
 	return s, nil
 }
 
-func (s *scan) readRows(read func()) error {
+func (s *scan) readRows(ctx context.Context, read func()) error {
 	var footer []*Problem // rows that are bad unless no record follows them
 	for row, err := range s.table.Rows() {
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		s.row, s.fault = row, nil

@@ -25,7 +25,7 @@ func Resort(t testing.TB) []hotel.Reservation {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	upload, err := importer.Read(file, new(ResortProperty()), hotel.MaxDate, importer.Options{Kind: importer.Reservations})
+	upload, err := importer.Read(t.Context(), file, new(ResortProperty()), hotel.MaxDate, importer.Options{Kind: importer.Reservations})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,172 @@
+package rulefile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/internal/importer"
+	"pricer/internal/sheet"
+	"pricer/zakrules"
+)
+
+const (
+	maxRows       = 10_000
+	shownProblems = 10
+	buckets       = "0-3, 4-7, 8-14, 15-21, 22-30, 31-50, 51-70, 71-90 and 91+"
+)
+
+// reading is one pass over a rule table.
+type reading struct {
+	layout
+	table *sheet.Table
+	// points means that a bare 18 is 18%. No δ reaches 1, so one such number shows it.
+	points bool
+	// stated is the bucket of rows that name none: the sheet's or a title's, else the first.
+	stated   features.Bucket
+	edit     zakrules.Edit
+	problems []string
+}
+
+func readSheet(f *sheet.File, worksheet string) (zakrules.Edit, error) {
+	t, err := f.Table(worksheet, func(header []string) int { return layoutOf(header).score() })
+	if errors.Is(err, sheet.ErrNoHeader) || err == nil && layoutOf(t.Header).score() <= len(factorNames) {
+		err = hotel.Invalidf("a rule table needs the columns pace, price, pickup, forecast, competitor and elastic, " +
+			"and either delta or a column for each bucket, such as \"4-7 days\"; download the present table to start from")
+	}
+	if err != nil {
+		return zakrules.Edit{}, err
+	}
+	r := reading{layout: layoutOf(t.Header), table: t}
+	if r.odd != "" {
+		return r.edit, hotel.Invalidf("column %q is not one of the buckets %s", r.odd, buckets)
+	}
+	var rows []sheet.Row
+	for row, err := range t.Rows() {
+		if err == nil && len(rows) == maxRows {
+			err = hotel.TooLargef("a rule table has at most %d rows", maxRows)
+		}
+		if err != nil {
+			return r.edit, err
+		}
+		row.Cells = slices.Clone(row.Cells)
+		rows = append(rows, row)
+	}
+	return r.read(rows)
+}
+
+func (r *reading) read(rows []sheet.Row) (zakrules.Edit, error) {
+	for _, text := range append([]string{r.table.Sheet()}, r.table.Titles...) {
+		if bucket, ok := bucketIn(text); ok {
+			r.stated = bucket
+		}
+	}
+	if name := zakrules.Convention(sheet.Key(r.table.Header[r.deltas[0].column])); name == zakrules.Discount || name == zakrules.Markup {
+		r.edit.Convention = name
+	}
+	rows = slices.DeleteFunc(rows, r.isNote)
+	for _, row := range rows {
+		for _, d := range r.deltas {
+			value, unit, _ := amount(row.Cell(d.column))
+			r.points = r.points || unit == "" && math.Abs(value) >= 1
+		}
+	}
+	for _, row := range rows {
+		r.readRow(row)
+	}
+	switch n := len(r.problems); {
+	case n > shownProblems:
+		r.problems = append(r.problems[:shownProblems], fmt.Sprintf("and %d more", n-shownProblems))
+		fallthrough
+	case n > 0:
+		return r.edit, hotel.Invalidf("the table was not changed:\n  %s", strings.Join(r.problems, "\n  "))
+	case len(r.edit.Rules) == 0:
+		return r.edit, hotel.Invalidf("the file holds no rule: there is no δ below its header")
+	}
+	return r.edit, nil
+}
+
+// isNote reports whether a row is a total, or has neither a factor nor a δ.
+func (r *reading) isNote(row sheet.Row) bool {
+	hasFactor := slices.ContainsFunc(r.factors[:], func(column int) bool { return signOf(row.Cell(column)) != 0 })
+	return row.IsTotal() || !hasFactor && !strings.ContainsAny(row.Cell(r.deltas[0].column), "0123456789")
+}
+
+func (r *reading) readRow(row sheet.Row) {
+	if r.table.Overflows(row) {
+		r.fail(row, -1, "the row has more cells than the header; put quotes around values that hold a comma")
+		return
+	}
+	rule := zakrules.Rule{Bucket: r.stated}
+	for f, column := range r.factors {
+		if rule.Factors[f] = signOf(row.Cell(column)); rule.Factors[f] == 0 {
+			r.fail(row, column, "a factor is 1 or -1")
+		}
+	}
+	if r.bucket >= 0 && r.deltas[0].bucket < 0 {
+		var ok bool
+		if rule.Bucket, ok = bucketIn(row.Cell(r.bucket)); !ok {
+			r.fail(row, r.bucket, "the buckets are "+buckets+`; write "4-7 days" if a spreadsheet turns it into a date`)
+		}
+	}
+	if c := zakrules.Convention(sheet.Key(row.Cell(r.convention))); c != "" {
+		if r.edit.Convention = cmp.Or(r.edit.Convention, c); c != r.edit.Convention || c != zakrules.Discount && c != zakrules.Markup {
+			r.fail(row, r.convention, "the convention is discount or markup, and the same in every row")
+		}
+	}
+	for _, d := range r.deltas {
+		if d.bucket >= 0 {
+			rule.Bucket = d.bucket
+		}
+		if !sheet.IsBlank(row.Cell(d.column)) {
+			rule.Delta = r.delta(row, d.column)
+			r.edit.Rules = append(r.edit.Rules, rule)
+		}
+	}
+}
+
+func (r *reading) delta(row sheet.Row, column int) float64 {
+	value, unit, err := amount(row.Cell(column))
+	switch {
+	case err == nil && unit == "" && r.points && r.table.IsWorkbook() && math.Abs(value) < 1 && math.Mod(value*4, 1) != 0:
+		r.fail(row, column, "the sheet mixes percentages with plain numbers; format every δ as a percentage")
+	case unit == "%" || r.points:
+		value /= 100
+	}
+	if err != nil || unit != "" && unit != "%" || math.Abs(value) > zakrules.MaxDelta {
+		r.fail(row, column, fmt.Sprintf("δ is a percentage such as 18%% or -7.5%%, within ±%g%%", 100*zakrules.MaxDelta))
+	}
+	return value
+}
+
+// amount reads a δ, in which any point or comma marks decimals.
+func amount(text string) (float64, string, error) {
+	return sheet.Amount(strings.ReplaceAll(text, ",", "."), sheet.Point)
+}
+
+func signOf(text string) int {
+	value, unit, _ := amount(text)
+	yes, isWord := sheet.YesNo(text)
+	switch {
+	case unit == "" && math.Abs(value) == 1:
+		return int(value)
+	case strings.HasPrefix(text, "0"): // which means unknown elsewhere
+		return 0
+	case text == "+" || yes:
+		return 1
+	case text == "-" || isWord:
+		return -1
+	}
+	return 0
+}
+
+func (r *reading) fail(row sheet.Row, column int, remedy string) {
+	p := importer.Problem{Row: row.Number, Column: sheet.Row{Cells: r.table.Header}.Cell(column),
+		Value: fmt.Sprintf("%.60s", row.Cell(column)), Message: remedy}
+	r.problems = append(r.problems, p.Error())
+}

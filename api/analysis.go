@@ -37,7 +37,7 @@ type CalendarParams struct {
 type booksParams struct {
 	PropertyParam
 	SpanParams
-	AsOf hotel.Date `query:"as_of" doc:"The morning on which the books are read. Default: today."`
+	AsOf DateParam `query:"as_of" doc:"The morning on which the books are read. Default: today."`
 }
 
 type diagnosticsParams struct {
@@ -52,7 +52,7 @@ func (p SpanParams) check() error { return p.span().Check() }
 // ofRun registers a call that reads one run of a property.
 func ofRun[I interface{ run() RunParams }, T any](s *Server, c call, read func(context.Context, *desk.Snapshot, I) (T, error)) {
 	route(s, c, func(ctx context.Context, in *I) (*body[T], error) {
-		snapshot, err := s.desk.Priced(ctx, (*in).run().ID, (*in).run().AsOf)
+		snapshot, err := s.desk.Priced(ctx, (*in).run().ID, (*in).run().AsOf.Date)
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +64,7 @@ func (s *Server) analysisRoutes() {
 	const tag = "Analysis"
 	route(s, call{"get-books", http.MethodGet, propertyPath + "/books", db.ReadRole, tag, "Show rooms and revenue on the books; needs no run"},
 		func(ctx context.Context, in *booksParams) (*body[Books], error) {
-			books, err := s.desk.Books(ctx, in.ID, in.span(), in.AsOf)
+			books, err := s.desk.Books(ctx, in.ID, in.span(), in.AsOf.Date)
 			return answer(Books{books}, err)
 		})
 	ofRun(s, call{"get-states", http.MethodGet, propertyPath + "/states", db.ReadRole, tag, "Show each night's six factors and their inputs"},

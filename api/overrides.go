@@ -6,7 +6,6 @@ import (
 	"net/http"
 
 	"pricer/db"
-	"pricer/hotel"
 	"pricer/internal/desk"
 )
 
@@ -17,8 +16,9 @@ type Overrides struct {
 
 // OverrideParams are the nights of an override.
 type OverrideParams struct {
-	NightParams
-	To hotel.Date `query:"to" doc:"The last night, to cover a range that starts at date."`
+	PropertyParam
+	Night DateParam `path:"date"`
+	To    DateParam `query:"to" doc:"The last night, to cover a range that starts at date."`
 }
 
 type putOverride struct {
@@ -26,7 +26,9 @@ type putOverride struct {
 	Body desk.OverrideRequest
 }
 
-func (p OverrideParams) span() desk.Span { return desk.Span{From: p.Date, To: cmp.Or(p.To, p.Date)} }
+func (p OverrideParams) span() desk.Span {
+	return desk.Span{From: p.Night.Date, To: cmp.Or(p.To, p.Night).Date}
+}
 
 func (s *Server) overrideRoutes() {
 	const tag, path = "Overrides", propertyPath + "/overrides"

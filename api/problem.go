@@ -29,3 +29,12 @@ func send(c *gin.Context, problem *huma.ErrorModel) {
 	c.Header("Content-Type", "application/problem+json")
 	c.AbortWithStatusJSON(problem.Status, problem)
 }
+
+// spellOut puts the first of huma's complaints about a request into the
+// problem's detail, which is all that many clients show.
+func spellOut(_ huma.Context, _ string, answer any) (any, error) {
+	if problem, ok := answer.(*huma.ErrorModel); ok && len(problem.Errors) > 0 && problem.Errors[0].Location != "" {
+		problem.Detail = problem.Errors[0].Location + ": " + problem.Errors[0].Message
+	}
+	return answer, nil
+}

@@ -33,15 +33,15 @@ type ratesAnswer struct {
 
 type nightParams struct {
 	RunParams
-	Date hotel.Date `path:"date"`
+	Date DateParam `path:"date"`
 }
 
 type quoteParams struct {
 	PropertyParam
-	Arrival  hotel.Date `query:"arrival" required:"true"`
-	Nights   int        `query:"nights" default:"1" minimum:"1" maximum:"365"`
-	RoomType string     `query:"room_type" doc:"Default: the plain BAR."`
-	RatePlan string     `query:"rate_plan"`
+	Arrival  DateParam `query:"arrival" required:"true"`
+	Nights   int       `query:"nights" default:"1" minimum:"1" maximum:"365"`
+	RoomType string    `query:"room_type" doc:"Default: the plain BAR."`
+	RatePlan string    `query:"rate_plan"`
 }
 
 func (s *Server) rateRoutes() {

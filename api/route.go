@@ -97,29 +97,30 @@ type body[T any] struct{ Body T }
 // answer wraps what the desk returned.
 func answer[T any](value T, err error) (*body[T], error) { return &body[T]{value}, err }
 
+// DateParam is a date in a path or a query, where huma would read a bare
+// hotel.Date as the integer that it is.
+type DateParam struct{ hotel.Date }
+
+// Schema describes the parameter to huma.
+func (DateParam) Schema(r huma.Registry) *huma.Schema { return dateSchema("").Schema(r) }
+
 // PropertyParam is the property in a call's path.
 type PropertyParam struct {
 	ID string `path:"id" example:"resort"`
 }
 
-// NightParams is one night of a property.
-type NightParams struct {
-	PropertyParam
-	Date hotel.Date `path:"date"`
-}
-
 // SpanParams are the nights that a call is about.
 type SpanParams struct {
-	From hotel.Date `query:"from" doc:"First night. Default: the first of the calendar."`
-	To   hotel.Date `query:"to" doc:"Last night. Default: the last of the calendar."`
+	From DateParam `query:"from" doc:"First night. Default: the first of the calendar."`
+	To   DateParam `query:"to" doc:"Last night. Default: the last of the calendar."`
 }
 
-func (p SpanParams) span() desk.Span { return desk.Span{From: p.From, To: p.To} }
+func (p SpanParams) span() desk.Span { return desk.Span{From: p.From.Date, To: p.To.Date} }
 
 // RunParams is one run of a property.
 type RunParams struct {
 	PropertyParam
-	AsOf hotel.Date `query:"as_of" doc:"The morning of the run. Default: the run being served."`
+	AsOf DateParam `query:"as_of" doc:"The morning of the run. Default: the run being served."`
 }
 
 // LimitParams is the newest part of a property's log.

@@ -59,6 +59,7 @@ func config() huma.Config {
 	c := huma.DefaultConfig("Pricer", "1")
 	c.Info.Description = "Prices for the next 365 nights of a hotel, and the reasons for them. Amounts are in major units of the property's currency."
 	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil // huma's page loads from a CDN, and its links clutter answers
+	c.Transformers = []huma.Transformer{spellOut}
 	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[hotel.Date](), reflect.TypeFor[dateSchema]())
 	return c

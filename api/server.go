@@ -49,6 +49,7 @@ func New(d *desk.Desk) *Server {
 	s.rateRoutes()
 	s.analysisRoutes()
 	s.overrideRoutes()
+	s.refineRoutes()
 	s.keyRoutes()
 	return s
 }

@@ -30,6 +30,8 @@ type trainerCommands struct {
 	Pairs    pairsCommand    `cmd:"" help:"Print a property's training pairs as CSV."`
 	Fit      fitCommand      `cmd:"" help:"Fit a learned policy to a file of pairs and diagnose it. Needs no database."`
 	Backtest backtestCommand `cmd:"" help:"Test the demand forecast on a property's own history."`
+	Simulate simulateCommand `cmd:"" help:"Compare the policies in simulated markets. Needs no database, except with --property."`
+	Refine   refineCommand   `cmd:"" help:"Propose a rule table learned from a property's own nights."`
 	Worker   workerCommand   `cmd:"" help:"Carry out scheduled runs and deliveries, without serving."`
 }
 

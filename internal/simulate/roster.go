@@ -25,8 +25,9 @@ type Contender struct {
 	// New returns the policy for one world. Only the best card and the informed
 	// policy look at it.
 	New func(*market.World) pricing.Policy
-	// Table, if set, returns the rule table to use in place of the built-in one.
-	Table func(ctx context.Context, m market.Market, seed uint64) (*zakrules.Table, error)
+
+	// learn, if set, returns the rule table to use in place of the stage's.
+	learn func(context.Context, *stage) (*zakrules.Table, error)
 }
 
 // Enter returns the entry of a policy that sees only what a hotel would.
@@ -53,7 +54,7 @@ func entries(p pricing.Policy, priorScale float64) []Contender {
 	c := Enter(p.Name(), p)
 	switch p.(type) {
 	case pricing.Zak:
-		return []Contender{c, {Name: Refined, Needs: c.Needs, New: c.New, Table: refinedTable}}
+		return []Contender{c, {Name: Refined, Needs: c.Needs, New: c.New, learn: refinedTable}}
 	case pricing.Optimizer:
 		return []Contender{
 			Enter("myopic", pricing.Optimizer{Valuation: pricing.Myopic, PriorScale: priorScale}),

@@ -15,6 +15,7 @@ import (
 
 	"pricer/hotel"
 	"pricer/internal/market"
+	"pricer/zakrules"
 )
 
 // Limits on one comparison.
@@ -27,10 +28,13 @@ const (
 type Options struct {
 	// Markets defaults to market.All.
 	Markets []market.Market
-	// Policies defaults to Names. Both fixed cards always take part.
+	// Policies are some of Names, or "all". The default leaves out those that are
+	// slow to train. Both fixed cards always take part.
 	Policies []string
 	// Extra are further contenders, such as a policy with other settings.
 	Extra []Contender
+	// Table is the rule table, by default the built-in one.
+	Table *zakrules.Table
 	// Seeds worlds are drawn in each market, from FirstSeed on: by default 3 from 1000.
 	Seeds     int
 	FirstSeed uint64
@@ -47,9 +51,17 @@ func (o Options) withDefaults() (Options, error) {
 	if o.Markets == nil {
 		o.Markets = market.All()
 	}
-	if o.Policies == nil && o.Extra == nil {
+	if slices.Contains(o.Policies, "all") {
 		o.Policies = Names()
 	}
+	if o.Policies == nil && o.Extra == nil {
+		for _, c := range roster(1) {
+			if c.Needs != Everything && c.Name != Refined {
+				o.Policies = append(o.Policies, c.Name)
+			}
+		}
+	}
+	o.Table = cmp.Or(o.Table, zakrules.Default())
 	o.Seeds, o.FirstSeed, o.Days, o.PriorScale = cmp.Or(o.Seeds, 3), cmp.Or(o.FirstSeed, 1000), cmp.Or(o.Days, 182), cmp.Or(o.PriorScale, 1)
 	switch {
 	case o.Seeds < 1 || o.Seeds > MaxSeeds:
@@ -95,7 +107,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 			results[i] = append(results[i], make([]takings, o.Seeds))
 		}
 		for seed := range o.Seeds {
-			stage := sync.OnceValue(func() *stage { return newStage(m, o.FirstSeed+uint64(seed), o.Days) })
+			stage := sync.OnceValue(func() *stage { return newStage(m, o.Table, o.FirstSeed+uint64(seed), o.Days) })
 			for j, c := range contenders {
 				group.Go(func() (err error) {
 					if err = ctx.Err(); err != nil {

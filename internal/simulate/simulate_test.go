@@ -1,9 +1,7 @@
 package simulate
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
 	"math"
 	"reflect"
@@ -13,6 +11,7 @@ import (
 	"pricer/hotel"
 	"pricer/internal/market"
 	"pricer/pricing"
+	"pricer/zakrules"
 )
 
 func markets(t testing.TB, name string) []market.Market {
@@ -58,7 +57,7 @@ func (f stub) enter() Contender {
 
 func TestOwnBAREarnsWhatTheMarketSaysItDoes(t *testing.T) {
 	t.Parallel()
-	s := newStage(markets(t, "small")[0], 1, 60)
+	s := newStage(markets(t, "small")[0], zakrules.Default(), 1, 60)
 	got, err := s.play(t.Context(), Enter(OwnBAR, fixed{}))
 	var want hotel.Money
 	for _, revenue := range s.world.Earns(s.world.OwnBAR)[s.first-s.world.First:][:60] {
@@ -71,10 +70,10 @@ func TestOwnBAREarnsWhatTheMarketSaysItDoes(t *testing.T) {
 
 func TestTrainingOnlyWhatIsNeededChangesNoPrice(t *testing.T) {
 	t.Parallel()
-	s := newStage(markets(t, "small")[0], 1, 7)
+	s := newStage(markets(t, "small")[0], zakrules.Default(), 1, 7)
 	s.end = s.past.Today + 9
 	for _, c := range roster(1) {
-		if c.Needs == Everything || c.Table != nil {
+		if c.Needs == Everything || c.Name == Refined {
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {
@@ -95,7 +94,7 @@ func TestTrainingOnlyWhatIsNeededChangesNoPrice(t *testing.T) {
 
 func TestBaselinesMeetTheGuardrails(t *testing.T) {
 	t.Parallel()
-	s := newStage(markets(t, "small")[0], 1, 7)
+	s := newStage(markets(t, "small")[0], zakrules.Default(), 1, 7)
 	h, err := s.trade(t.Context(), stub(func(s *pricing.Situation) (float64, error) { return 4*float64(s.Morning.AsOf%2) - 1, nil }).enter())
 	if err != nil {
 		t.Fatal(err)
@@ -144,13 +143,8 @@ func TestAReportRepeatsAddsUpAndSaysSimulated(t *testing.T) {
 			t.Errorf("%s is %g, and by the other figures %g", name, pair[0], pair[1])
 		}
 	}
-	var file bytes.Buffer
-	if err := r.WriteCSV(&file); err != nil {
-		t.Fatal(err)
-	}
-	rows, err := csv.NewReader(&file).ReadAll()
-	if err != nil || len(rows) != 4 || rows[3][0] != "simulated" || !strings.HasPrefix(r.String(), "Simulated") {
-		t.Errorf("%v\n%v\n%s", err, rows, r)
+	if rows := r.Page().Rows; len(rows) != 3 || rows[2][0].String() != "simulated" || !strings.HasPrefix(r.String(), "Simulated") {
+		t.Errorf("%v\n%s", rows, r)
 	}
 }
 
@@ -182,7 +176,7 @@ func TestACancelledComparisonStops(t *testing.T) {
 }
 
 func BenchmarkOptimizerInTheCity(b *testing.B) {
-	s := newStage(markets(b, "city")[0], 1, 28)
+	s := newStage(markets(b, "city")[0], zakrules.Default(), 1, 28)
 	for b.Loop() {
 		if _, err := s.play(b.Context(), Enter("", pricing.Optimizer{})); err != nil {
 			b.Fatal(err)

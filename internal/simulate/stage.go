@@ -24,18 +24,19 @@ var epoch = hotel.NewDate(2022, 1, 3)
 // stage is one world, traded up to the morning on which the policies take over.
 type stage struct {
 	seed  uint64
+	table *zakrules.Table
 	world *market.World
 	past  *market.Hotel
 	// The nights from first up to, not including, end are measured.
 	first, end hotel.Date
 }
 
-func newStage(m market.Market, seed uint64, days int) *stage {
+func newStage(m market.Market, table *zakrules.Table, seed uint64, days int) *stage {
 	// Steps of the golden ratio spread any run of seeds evenly round the year.
 	_, turn := math.Modf(float64(seed%1e6) * math.Phi)
 	opening := epoch.Add(int(turn * hotel.Year))
 	// The first nights are not measured: most of their rooms were sold before the policy took over.
-	s := &stage{seed: seed, first: opening.Add(historyDays + m.Reach/3)}
+	s := &stage{seed: seed, table: table, first: opening.Add(historyDays + m.Reach/3)}
 	s.end = s.first.Add(days)
 	s.world = m.World(seed, opening, s.end.Add(m.Reach))
 	s.past = s.world.Open()
@@ -63,9 +64,9 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	h, policy := s.past.Clone(), c.New(s.world)
 	property := s.world.Property
 	property.LivePolicy = policy.Name()
-	run := pricing.Run{Table: zakrules.Default(), Policies: []pricing.Policy{policy}}
-	if c.Table != nil {
-		table, err := c.Table(ctx, s.world.Market, s.seed)
+	run := pricing.Run{Table: s.table, Policies: []pricing.Policy{policy}}
+	if c.learn != nil {
+		table, err := c.learn(ctx, s)
 		if err != nil {
 			return nil, err
 		}

@@ -1,12 +1,11 @@
 package simulate
 
 import (
-	"encoding/csv"
 	"fmt"
-	"io"
-	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"pricer/internal/sheet"
 )
 
 // Percent writes a share as "+5.2% ± 0.4".
@@ -40,28 +39,27 @@ func (r *Report) String() string {
 	return text.String()
 }
 
-// WriteCSV writes one row for each market and policy.
-func (r *Report) WriteCSV(w io.Writer) error {
-	header := []string{"basis", "market", "policy"}
+// Page returns one row for each market and policy.
+func (r *Report) Page() sheet.Page {
+	page := sheet.Page{Name: "Simulated", Header: []string{"basis", "market", "policy"}}
 	for _, name := range []string{"revenue", "revpar", "occupancy", "adr", "lift", "lift_over_own_bar"} {
-		header = append(header, name, name+"_low", name+"_high")
+		page.Header = append(page.Header, name, name+"_low", name+"_high")
 	}
-	rows := [][]string{header}
 	for _, m := range r.Markets {
 		for _, p := range m.Policies {
-			row := []string{"simulated", m.Market, p.Policy}
+			row := []sheet.Cell{sheet.Text("simulated"), sheet.Text(m.Market), sheet.Text(p.Policy)}
 			for _, e := range []Estimate{p.Revenue, p.RevPAR, p.Occupancy, p.ADR, p.Lift, p.LiftOverOwn} {
 				row = append(row, number(&e.Mean), number(e.Low), number(e.High))
 			}
-			rows = append(rows, row)
+			page.Rows = append(page.Rows, row)
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return page
 }
 
-func number(x *float64) string {
+func number(x *float64) sheet.Cell {
 	if x == nil {
-		return ""
+		return sheet.Cell{}
 	}
-	return strconv.FormatFloat(*x, 'f', 4, 64)
+	return sheet.Decimal(*x, 4)
 }

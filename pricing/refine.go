@@ -1,0 +1,20 @@
+package pricing
+
+import (
+	"errors"
+	"strings"
+
+	"pricer/features"
+	"pricer/models/refine"
+	"pricer/zakrules"
+)
+
+// Refine proposes changes to the table from what the hotel knew on the morning:
+// its past nights, and what its price tests say of its guests.
+func Refine(m *features.Morning, table *zakrules.Table) (*refine.Proposal, error) {
+	d := TrainResponse(m)
+	if d.Pace == nil {
+		return nil, errors.New(strings.Join(d.Failed, "; "))
+	}
+	return refine.Propose(m, table, d.Pace, d.Evidence.Believe(priorElasticity(m.Property.Elasticity)))
+}

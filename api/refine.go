@@ -30,7 +30,7 @@ func (s *Server) refineRoutes() {
 	const tag, path = "Rules", propertyPath + "/rules/refinement"
 	route(s, call{"propose-rules", http.MethodGet, path, db.ReadRole, tag, "Propose a table refined on the hotel's own nights"},
 		func(ctx context.Context, in *RunParams) (*body[*desk.Refinement], error) {
-			return answer(s.desk.ProposeRules(ctx, in.ID, in.AsOf))
+			return answer(s.desk.ProposeRules(ctx, in.ID, in.AsOf.Date))
 		})
 	route(s, call{"adopt-rules", http.MethodPost, path, db.WriteRole, tag, "Adopt a proposed table as a new version"},
 		func(ctx context.Context, in *adoptRules) (*body[Adopted], error) {

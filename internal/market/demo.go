@@ -42,7 +42,7 @@ func (m Market) bookedFarAhead() Market {
 }
 
 // sample trades for that many days under a manager who sets a BAR for each month
-// and now and then moves a night's price.
+// and, from the second year on, moves one night's price each day.
 func (m Market) sample(seed uint64, today hotel.Date, days int) Sample {
 	w := m.World(seed, today.Add(-days), today.Add(hotel.Horizon+7))
 	h := w.Open()
@@ -52,11 +52,9 @@ func (m Market) sample(seed uint64, today hotel.Date, days int) Sample {
 		h.rates[i] = bar.Rate
 	}
 	r := w.random(managerStream, 0)
-	for day := w.First; day < today; day++ {
+	for day := w.First + hotel.Year; day < today; day++ {
 		h.TradeUntil(day)
-		if r.IntN(2) == 0 {
-			h.decide(r)
-		}
+		h.decide(r)
 	}
 	h.TradeUntil(today)
 	if yesterday := today - 1; yesterday.Weekday() != shopDay {
@@ -74,17 +72,31 @@ func (w *World) budgetedBAR(night, today hotel.Date) hotel.Money {
 	return w.whole(w.BAR.Rate(night) * (1 + change))
 }
 
-// decide has the manager look at one night and move its price, in steps of 1%,
-// by how its books compare with those of the nights a week either side.
+// decide has the manager look at one night and move its price, in steps of 1%, by
+// how its books compare with last year's and its BAR with the competitors'.
 func (h *Hotel) decide(r *rand.Rand) {
-	const usualDaysOut, boldness, whim, most = 25, 0.45, 0.025, 0.25
-	night := h.Today.Add(min(int(r.ExpFloat64()*usualDaysOut), 120))
+	const usualDaysOut, byPace, byRivals, whim, most = 25, 0.5, 0.3, 0.02, 0.25
+	night := h.Today.Add(min(int(r.ExpFloat64()*usualDaysOut), shopNights-7))
 	i := night.Sub(h.world.First)
-	usual := float64(h.sold[max(0, i-7)]+h.sold[i+7]) / 2
-	ahead := (float64(h.sold[i]) - usual) / float64(h.world.Rooms)
-	full := float64(h.sold[i])/float64(h.world.Rooms) - 0.5
-	change := boldness*ahead + 0.2*max(0, full) + whim*r.NormFloat64()
+	ahead := float64(h.sold[i]-h.booksLastYear(night)) / float64(h.world.Rooms)
+	dearer := h.world.townRate(night, h.Today)/h.world.Worth.Rate(night) - 1
+	change := byPace*ahead + byRivals*dearer + whim*r.NormFloat64()
 	d := hotel.Decision{Date: night, DecidedOn: h.Today, Adjustment: math.Round(100*max(-most, min(most, change))) / 100}
 	h.History.Decisions = append(h.History.Decisions, d)
 	h.rates[i] = d.Price(h.History.BAR[i].Rate)
+}
+
+// booksLastYear returns the rooms that last year's night held a year ago today.
+func (h *Hotel) booksLastYear(night hotel.Date) (rooms int) {
+	night, day := night.LastYear(), h.Today.LastYear()
+	for i := range h.History.Reservations {
+		r := &h.History.Reservations[i]
+		if r.BookedOn >= day {
+			break
+		}
+		if r.Arrival <= night && night < r.Departure && (r.CancelledOn == 0 || r.CancelledOn >= day) {
+			rooms += r.Rooms
+		}
+	}
+	return rooms
 }

@@ -57,6 +57,12 @@ func (s *scan) isForeign(unit string) bool {
 	return money && !s.isOwnCurrency(unit)
 }
 
+// isPrice reports whether text is an amount of some currency.
+func (s *scan) isPrice(text string) bool {
+	_, unit, err := sheet.Amount(text, sheet.Point)
+	return err == nil && (unit == "" || s.isOwnCurrency(unit) || s.isForeign(unit))
+}
+
 func (s *scan) failCurrency(column int, unit string) {
 	if !utf8.ValidString(unit) {
 		s.fail(column, "the text is not UTF-8; save the file as CSV UTF-8")

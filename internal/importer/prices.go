@@ -10,20 +10,23 @@ import (
 	"pricer/internal/sheet"
 )
 
+// passOverRatePlans looks for another price if the column called "Rate" holds
+// the names of rate plans.
+func (s *reservationScan) passOverRatePlans() {
+	if !s.has(fRate) || s.claimed[s.columns[fRate]] || slices.ContainsFunc(s.sample, func(row sheet.Row) bool { return s.isPrice(row.Cell(s.columns[fRate])) }) {
+		return
+	}
+	without := append([]Alias{{Word: headerKey(s.header(fRate)), Meaning: ignore}}, s.aliases...)
+	if other, _ := bind(s.table.Header, layouts[Reservations], without); other.has(fRate) || other.has(fTotal) {
+		s.columns = other
+	}
+}
+
 // choosePrice settles which of a rate and a total is read.
 func (s *reservationScan) choosePrice() error {
-	if s.has(fRate) && s.has(fTotal) {
-		planNames := !slices.ContainsFunc(s.sample, func(row sheet.Row) bool {
-			_, unit, err := sheet.Amount(row.Cell(s.columns[fRate]), sheet.Point)
-			return err == nil && (unit == "" || s.isOwnCurrency(unit) || s.isForeign(unit))
-		})
-		switch {
-		case planNames && !s.claimed[s.columns[fRate]]:
-			s.columns[fRate] = -1
-		case s.claimed[s.columns[fTotal]]:
-		case s.claimed[s.columns[fRate]] || s.has(fDate) || !s.headed(fTotal, roomTotals+", room revenue"):
-			s.columns[fTotal] = -1
-		}
+	if s.has(fRate) && s.has(fTotal) && !s.claimed[s.columns[fTotal]] &&
+		(s.claimed[s.columns[fRate]] || s.has(fDate) || !s.headed(fTotal, roomTotals+", room revenue")) {
+		s.columns[fTotal] = -1
 	}
 	s.stayTotal = s.has(fDate) && s.has(fTotal) && !s.headed(fTotal, bareAmounts)
 	if s.stayTotal && !s.claimed[s.columns[fTotal]] {

@@ -20,6 +20,7 @@ type reservationScan struct {
 
 func reservationRows(base *scan) (rowReader, error) {
 	s := &reservationScan{scan: base, statuses: map[string]hotel.Status{}}
+	s.passOverRatePlans()
 	if s.has(fDate) && !s.hasRowPerNight() {
 		s.columns[fDate] = -1
 	}

@@ -121,10 +121,10 @@ func (s *shopScan) holdsRates(column int) bool {
 	lead := 0
 	for _, row := range s.sample {
 		text := row.Cell(column)
-		value, unit, err := sheet.Amount(text, sheet.Point)
+		value, _, _ := sheet.Amount(text, sheet.Point)
 		switch {
 		case sheet.IsBlank(text):
-		case noRoom.MatchString(text), err == nil && value > 1 && (unit == "" || s.isOwnCurrency(unit) || s.isForeign(unit)):
+		case noRoom.MatchString(text), s.isPrice(text) && value > 1:
 			lead += 3
 		default:
 			lead--

@@ -1,0 +1,189 @@
+package db_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"pricer/db"
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/internal/dbtest"
+	"pricer/internal/importer"
+)
+
+// ledger imports into one property and reads its books. Its dates are in 2026,
+// and files write them as 26-05-01.
+type ledger struct {
+	t     *testing.T
+	store *db.Store
+	id    string
+}
+
+var (
+	june1     = hotel.NewDate(2026, 6, 1)
+	ledgerDay = hotel.NewDate(2026, 7, 1)
+)
+
+func newLedger(t *testing.T, store *db.Store) ledger {
+	id := fmt.Sprint("p", rand.Uint64())
+	dbtest.Property(t, store, id)
+	return ledger{t, store, id}
+}
+
+func (l ledger) change(f func(tx *db.Tx) error) {
+	l.t.Helper()
+	if err := l.store.Change(l.t.Context(), l.id, f); err != nil {
+		l.t.Fatal(err)
+	}
+}
+
+func (l ledger) put(file string) (report importer.Report) {
+	l.t.Helper()
+	l.change(func(tx *db.Tx) error {
+		body := strings.NewReader(strings.ReplaceAll(file, "26-", "2026-"))
+		u, err := importer.Read(l.t.Context(), body, &tx.Property, ledgerDay, importer.Options{Kind: importer.Reservations})
+		if err != nil {
+			return err
+		}
+		defer u.Close()
+		err = tx.Import(l.t.Context(), u, "test", "")
+		report = u.Report
+		return err
+	})
+	return report
+}
+
+func (l ledger) undo(id int64) {
+	l.t.Helper()
+	l.change(func(tx *db.Tx) error {
+		_, err := tx.UndoImport(l.t.Context(), id, "test")
+		return err
+	})
+}
+
+// books returns "rooms/revenue" of the first three nights of June, on a morning in May.
+func (l ledger) books(mayDay int) (text string) {
+	l.t.Helper()
+	l.change(func(tx *db.Tx) error {
+		morning := hotel.NewDate(2026, 5, mayDay)
+		reservations, err := tx.Reservations(l.t.Context(), morning)
+		books := features.NewBooks(reservations, morning)
+		for night := june1; night < june1+3; night++ {
+			tally := books.Tally(night, morning)
+			text += fmt.Sprintf(" %d/%d", tally.Rooms, tally.Revenue/100)
+		}
+		return err
+	})
+	return strings.TrimSuffix(strings.TrimSuffix(text[1:], " 0/0"), " 0/0")
+}
+
+// export makes a file from rows of "id,rate,status,cancelled_on", all booked on
+// 1 May for the night of 1 June.
+func export(rows ...string) string {
+	return "booked_on,arrival,nights,id,rate,status,cancelled_on\n26-05-01,26-06-01,1," + strings.Join(rows, "\n26-05-01,26-06-01,1,")
+}
+
+// later is a row that shows an export to be from 20 May or after.
+const later = "\n26-05-20,26-08-01,1,Z,1,ok,"
+
+func TestOverlappingExports(t *testing.T) {
+	t.Parallel()
+	store := dbtest.New(t)
+	const (
+		stands, gone5, gone8, goneUndated = ",100,ok,", ",100,cancelled,26-05-05", ",100,cancelled,26-05-08", ",100,cancelled,"
+
+		versions = "id,booked_on,arrival,nights,rate,modified_on,room\n"
+		v1, v2   = versions + "A,26-05-01,26-06-01,1,100,,", versions + "A,26-05-01,26-06-01,2,90,26-05-05,"
+		nights   = "id,booked_on,stay_date,rate\n"
+		stay     = "id,booked_on,arrival,departure,stay_date,rate\n"
+		json     = `[{"id":"A","booked_on":"26-05-01","arrival":"26-06-01","departure":"26-06-02","rate":100}]`
+	)
+	for name, c := range map[string]struct {
+		files      []string
+		may3, may9 string
+	}{
+		"booked 1 May, cancelled 5 May":       {[]string{export("A" + stands), export("A" + gone5)}, "1/100", "0/0"},
+		"a stale export":                      {[]string{export("A" + gone5), export("A" + stands)}, "1/100", "0/0"},
+		"the same export after a backdated":   {[]string{export("A"+stands) + later, export("A" + gone5), export("A"+stands) + later}, "1/100", "0/0"},
+		"reinstated by a later export":        {[]string{export("A" + gone5), export("A"+stands) + later}, "1/100", "1/100"},
+		"reinstated by a program":             {[]string{export("A" + gone5), json}, "1/100", "1/100"},
+		"undated, then a stale export":        {[]string{export("A"+stands) + later, export("A" + goneUndated), export("A"+stands) + later}, "0/0", "0/0"},
+		"a cancellation keeps its date":       {[]string{export("A" + gone5), export("A"+goneUndated) + later}, "1/100", "0/0"},
+		"a corrected price":                   {[]string{export("A" + stands), export("A,120,ok,")}, "1/120", "1/120"},
+		"version 1 again after version 2":     {[]string{v1, v2, v1}, "1/100", "1/90 1/90"},
+		"version 2 first":                     {[]string{v2, v1}, "1/100", "1/90 1/90"},
+		"a version drops one of two rooms":    {[]string{v1 + "7\nA,26-05-01,26-06-02,2,50,,8", v2}, "1/100 1/50 1/50", "1/90 1/90"},
+		"no ids, twice":                       {[]string{export(stands, stands, gone5), export(gone5, stands, stands)}, "3/300", "2/200"},
+		"no ids, one more":                    {[]string{export(stands, stands), export(stands, stands, stands)}, "3/300", "3/300"},
+		"no ids, one now cancelled":           {[]string{export(stands, stands), export(gone5, stands)}, "2/200", "1/100"},
+		"no ids, only the changed rows":       {[]string{export(stands, stands, stands), export(gone5), export(gone8), export(gone8)}, "3/300", "1/100"},
+		"no ids, the right one is cancelled":  {[]string{export(",70,ok,", stands, ",80,ok,"), export(gone5)}, "3/250", "2/150"},
+		"no ids, new prices":                  {[]string{export(stands, gone5), export(",0,cancelled,26-05-05", ",120,ok,")}, "2/120", "1/120"},
+		"no ids, a stale export":              {[]string{export(stands, gone5), export(stands, stands)}, "2/200", "1/100"},
+		"no ids, a cancellation without date": {[]string{export(stands, stands, gone5), export(goneUndated)}, "3/300", "2/200"},
+		"no ids, two channels": {[]string{"booked,arrival,nights,rate,source\n26-05-01,26-06-01,1,100,Direct",
+			"booked,arrival,nights,rate,source\n26-05-01,26-06-01,1,80,Agent"}, "2/180", "2/180"},
+		"nights, a window that moves on": {[]string{nights + "A,26-05-01,26-06-01,10\nA,26-05-01,26-06-02,20", nights + "A,26-05-01,26-06-02,25\nA,26-05-01,26-06-03,30"},
+			"1/10 1/25 1/30", "1/10 1/25 1/30"},
+		"nights, a stay cut short": {[]string{stay + "A,26-05-01,26-06-01,26-06-03,26-06-01,10\nA,26-05-01,26-06-01,26-06-03,26-06-02,20",
+			stay + "A,26-05-01,26-06-01,26-06-02,26-06-01,10"}, "1/10", "1/10"},
+	} {
+		l := newLedger(t, store)
+		for _, file := range c.files {
+			l.put(file)
+		}
+		if may3, may9 := l.books(3), l.books(9); may3 != c.may3 || may9 != c.may9 {
+			t.Errorf("%s: got %s on 3 May and %s on 9 May, want %s and %s", name, may3, may9, c.may3, c.may9)
+		}
+		if again := l.put(c.files[len(c.files)-1]); again.Added+again.Changed != 0 {
+			t.Errorf("%s: the last file again gives %s", name, &again)
+		}
+	}
+}
+
+func TestUndoingACancellationLetsTheStaleExportThrough(t *testing.T) {
+	t.Parallel()
+	l := newLedger(t, dbtest.New(t))
+	wrong := l.put(export("A,100,cancelled,26-05-05"))
+	if stale := l.put(export("A,100,ok,")); !strings.Contains(stale.String(), "1 shown as standing, but left cancelled") {
+		t.Errorf("the report does not say that the cancellation stayed:\n%s", &stale)
+	}
+	if l.undo(wrong.Import); l.books(9) != "1/100" {
+		t.Errorf("got %s", l.books(9))
+	}
+}
+
+// Whichever imports are undone, in whatever order, each reservation is as the
+// last of the remaining imports that carried it has it.
+func TestUndoInAnyOrder(t *testing.T) {
+	t.Parallel()
+	l, rng := newLedger(t, dbtest.New(t)), rand.New(rand.NewPCG(3, 0))
+	var ids []int64
+	var files []map[int]int
+	for step := range 60 {
+		if i := rng.IntN(len(ids) + 1); i < len(ids) && rng.IntN(5) < 2 {
+			l.undo(ids[i])
+			ids, files = append(ids[:i], ids[i+1:]...), append(files[:i], files[i+1:]...)
+		} else {
+			rates, rows := map[int]int{}, []string{}
+			for _, id := range rng.Perm(150)[:1+rng.IntN(40)] {
+				rates[id] = 1 + id*rng.IntN(3)
+				rows = append(rows, fmt.Sprintf("R%d,%d,ok,", id, rates[id]))
+			}
+			ids, files = append(ids, l.put(export(rows...)).Import), append(files, rates)
+		}
+		rates, revenue := map[int]int{}, 0
+		for _, file := range files {
+			maps.Copy(rates, file)
+		}
+		for _, rate := range rates {
+			revenue += rate
+		}
+		if want := fmt.Sprintf("%d/%d", len(rates), revenue); l.books(9) != want {
+			t.Fatalf("step %d: got %s, want %s", step, l.books(9), want)
+		}
+	}
+}

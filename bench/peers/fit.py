@@ -1,6 +1,6 @@
 """The scikit-learn peer of `trainer fit`.
 
-    python fit_peer.py PAIRS.csv --policy neural|kernel [--predict OTHER.csv]
+    python fit.py PAIRS.csv --policy neural|kernel [--predict OTHER.csv]
 
 prints {"diagnostics": {"cv_rmse": ...}, "predictions": [...]}, as `trainer fit --format json` does.
 """
@@ -45,6 +45,12 @@ def candidates(policy, count):
     return KNeighborsRegressor(n_neighbors=min(100, count // 2)), {"weights": weights}
 
 
+def search(policy, x, y, dates):
+    """Chooses settings by five folds of stay dates, and fits the best on everything."""
+    grid = GridSearchCV(*candidates(policy, len(y)), cv=GroupKFold(5), scoring="neg_root_mean_squared_error", n_jobs=2)
+    return grid.fit(x, y, groups=dates)
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("pairs")
@@ -56,13 +62,12 @@ def main():
     pairs = pd.read_csv(args.pairs)
     x = inputs(pairs)
     scaler, mean, deviation = StandardScaler().fit(x), pairs.adjustment.mean(), pairs.adjustment.std()
-    search = GridSearchCV(*candidates(args.policy, len(pairs)), cv=GroupKFold(5), scoring="neg_root_mean_squared_error", n_jobs=2)
-    search.fit(scaler.transform(x), (pairs.adjustment - mean) / deviation, groups=pairs.date)
+    model = search(args.policy, scaler.transform(x), (pairs.adjustment - mean) / deviation, pairs.date)
 
     predictions = []
     if args.predict:
-        predictions = (mean + deviation * search.predict(scaler.transform(inputs(pd.read_csv(args.predict))))).tolist()
-    print(json.dumps({"diagnostics": {"cv_rmse": -search.best_score_ * deviation}, "predictions": predictions}))
+        predictions = (mean + deviation * model.predict(scaler.transform(inputs(pd.read_csv(args.predict))))).tolist()
+    print(json.dumps({"diagnostics": {"cv_rmse": -model.best_score_ * deviation}, "predictions": predictions}))
 
 
 if __name__ == "__main__":

@@ -25,13 +25,8 @@ const (
 	// With no evidence, about one booking in 400 is lost each day before arrival,
 	// and one in 100,000 each day of a stay.
 	priorLogOdds, priorInHouse = -6, -11.5
-)
-
-var (
-	HalfLife = 364.0
-	Penalty  = 6.0
-	Penalty2 = 5.0
-	BlockPow = 1.0
+	// It takes about this many losses to move a coefficient halfway from its prior.
+	penalty = 6
 )
 
 // landmarks are the days before arrival at which chances are set against outcomes.
@@ -53,10 +48,10 @@ func Fit(m *features.Morning) (*Model, error) {
 	prior := make([]float64, l.size)
 	prior[0], prior[firstStage+inHouse] = priorLogOdds, priorInHouse
 	var err error
-	if model.Hazard, err = regress.Logistic(daysAtRisk(m.Books, bookings, &l), prior, Penalty); err != nil {
+	if model.Hazard, err = regress.Logistic(daysAtRisk(m.Books, bookings, &l), prior, penalty); err != nil {
 		return nil, fmt.Errorf("learning when bookings cancel: %w", err)
 	}
-	if model.Outcome, err = regress.Logistic(model.outcomes(m.Books, bookings, &l), model.Outcome, Penalty2); err != nil {
+	if model.Outcome, err = regress.Logistic(model.outcomes(m.Books, bookings, &l), model.Outcome, penalty); err != nil {
 		return nil, fmt.Errorf("learning which bookings stay: %w", err)
 	}
 	return model, nil
@@ -65,7 +60,7 @@ func Fit(m *features.Morning) (*Model, error) {
 // weight is what a hold counts for. The rooms of a block tend to go together, so
 // they share one vote, and a vote halves with each year since its stay.
 func weight(h *features.Hold, block float64, asOf hotel.Date) float64 {
-	return float64(h.Rooms) / math.Pow(block, BlockPow) * math.Exp2(-float64(max(0, asOf-h.Arrival))/HalfLife)
+	return float64(h.Rooms) / block * math.Exp2(-float64(max(0, asOf-h.Arrival))/hotel.Year)
 }
 
 // daysAtRisk counts, for each profile, stage and age, the days on the books and

@@ -89,8 +89,7 @@ type booking struct {
 // export a group as a row for each room.
 func (v *vocabulary) bookings(holds []features.Hold, after hotel.Date) []booking {
 	var all []booking
-	var going goingRates = make(map[hotel.Date]paid)
-	blocks := make(map[profile]float64)
+	going, blocks := make(goingRates), make(map[profile]float64)
 	for start, end := 0, 0; start < len(holds); start = end {
 		h := &holds[start]
 		for end++; end < len(holds) && sameStay(h, &holds[end]); {

@@ -12,8 +12,6 @@ import (
 // Risk is one hold under a model. It is not safe to share.
 type Risk struct {
 	*features.Hold
-	// Index is the hold's place in Books.Holds.
-	Index int
 	// Block is the number of rooms that were booked together with it, its own included.
 	Block float64
 
@@ -94,34 +92,9 @@ func (m *Model) risks(holds []features.Hold, bookings []booking) iter.Seq[Risk] 
 				z = &hazards{weights: m.Hazard, layout: &l, profile: booking.profile, odds: math.Exp(sumOf(m.Outcome, l.attributes(nil, booking.profile)))}
 				known[booking.profile] = z
 			}
-			if !yield(Risk{&holds[booking.index], booking.index, booking.block, z}) {
+			if !yield(Risk{&holds[booking.index], booking.block, z}) {
 				return
 			}
 		}
 	}
-}
-
-// Survival returns, for each of b.Holds, the chance that it is stayed. It is zero
-// for a hold that has left the books or departed.
-func (m *Model) Survival(b *features.Books) []float64 {
-	chances := make([]float64, len(b.Holds))
-	for r := range m.Risks(b, b.AsOf) {
-		if r.On(b.AsOf) {
-			chances[r.Index] = r.Chance(b.AsOf)
-		}
-	}
-	return chances
-}
-
-// Surviving returns the rooms on the books that are expected to stay, for that
-// many nights from b.AsOf on.
-func (m *Model) Surviving(b *features.Books, nights int) []float64 {
-	rooms := make([]float64, nights)
-	for i, chance := range m.Survival(b) {
-		h := &b.Holds[i]
-		for n := max(0, h.Arrival.Sub(b.AsOf)); n < min(nights, h.Departure.Sub(b.AsOf)); n++ {
-			rooms[n] += chance * float64(h.Rooms)
-		}
-	}
-	return rooms
 }

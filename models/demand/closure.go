@@ -10,29 +10,34 @@ const closedRun = 14
 
 // closures tells the nights on which a hotel was shut, or looks set to be.
 type closures struct {
-	books *features.Books
 	first hotel.Date
 	shut  []bool
 }
 
-// findClosures covers the nights from first up to, not including, end. A past
-// night was shut if it lies in a run of empty nights. A night to come is shut if
-// it lies in a run with empty books, and the hotel was shut then last year or has
-// been since before today.
-func findClosures(b *features.Books, first, end hotel.Date) *closures {
-	c := &closures{books: b, first: first, shut: make([]bool, max(0, end.Sub(first)))}
-	for start := first; start < end; start++ {
-		stop := start
-		for stop < end+closedRun && b.Rooms(stop, b.AsOf) == 0 {
+// findClosures looks at runs of nights with empty books. A past night in one was
+// shut. A night to come is shut if it was last year, or if it continues a closure
+// that last year did not have: up to the next booking, or for closedRun nights if
+// there is none.
+func findClosures(b *features.Books) *closures {
+	first, end := min(b.AsOf, max(b.FirstNight(), b.AsOf-memory)), b.AsOf+hotel.Horizon+closedRun
+	c := &closures{first: first, shut: make([]bool, end-first)}
+	for start, stop := first, first; start < end; start = stop + 1 {
+		for stop = start; stop < end && b.Rooms(stop, b.AsOf) == 0; {
 			stop++
 		}
-		for night := start; night < min(stop, end) && stop-start >= closedRun; night++ {
-			shutNow := start <= b.AsOf-closedRun && night.LastYear() < first
-			c.shut[night-first] = night < b.AsOf || shutNow || c.on(night.LastYear())
+		if stop-start < closedRun {
+			continue
 		}
-		start = stop
+		for night := start; night < stop; night++ {
+			unusual := start <= b.AsOf-closedRun && !c.on(b.AsOf.LastYear()-closedRun/2)
+			continues := unusual && (stop < end || night < b.AsOf+closedRun)
+			c.shut[night-first] = night < b.AsOf || continues || c.on(night.LastYear())
+		}
 	}
 	return c
 }
 
-func (c *closures) on(night hotel.Date) bool { return night >= c.first && c.shut[night-c.first] }
+func (c *closures) on(night hotel.Date) bool {
+	i := night.Sub(c.first)
+	return i >= 0 && i < len(c.shut) && c.shut[i]
+}

@@ -16,11 +16,12 @@ const (
 	constant family = iota
 	broadSeason
 	middleSeason
+	level
+	opening
 	fineSeason
 	weekday
 	weekdayBySeason
-	level
-	opening
+	holiday
 	event
 	fullness
 	signal   // the first of one family for each signal
@@ -31,16 +32,20 @@ const (
 // before the hotel's own history revises it.
 var startingVariance = [signal + 1]float64{
 	constant: 40, broadSeason: 0.12, middleSeason: 0.08, fineSeason: 0.004, weekday: 0.12, weekdayBySeason: 0.02,
-	level: 0.016, opening: 0.08, event: 1, fullness: 2, signal: 0.04,
+	level: 0.016, opening: 0.08, holiday: 1, event: 8, fullness: 2, signal: 0.04,
 }
+
+// harmonics holds the family of the waves that repeat once, twice and so on in a year.
+var harmonics = []family{broadSeason, broadSeason, middleSeason, middleSeason, middleSeason,
+	fineSeason, fineSeason, fineSeason, fineSeason, fineSeason}
 
 const (
 	// levelStep is the number of nights over which the level moves in a straight line.
 	levelStep = 56
 	// fullnessSteps is the number of straight pieces in the effect of free rooms.
 	fullnessSteps = 8
-	maxEvents     = 24
-	harmonics     = 10
+	// maxEvents is the number of event names, the latest first, that are learned.
+	maxEvents = 24
 )
 
 // A design turns a night and its position into the inputs of the regression.
@@ -99,7 +104,7 @@ func (in *inputs) truncate(n int) { in.values, in.families = in.values[:n], in.f
 
 func addSeason(in *inputs, night hotel.Date) {
 	year, week := 2*math.Pi*float64(night)/365.25, 2*math.Pi*float64(night%7)/7
-	for k, f := range [harmonics]family{broadSeason, broadSeason, middleSeason, middleSeason, middleSeason, fineSeason, fineSeason, fineSeason, fineSeason, fineSeason} {
+	for k, f := range harmonics {
 		sin, cos := math.Sincos(float64(k+1) * year)
 		in.add(f, sin, cos)
 	}
@@ -130,8 +135,8 @@ func (d *design) addLevel(in *inputs, night hotel.Date) {
 // than their weekday need no listing.
 func (d *design) addEvents(in *inputs, night hotel.Date, events []hotel.Event) {
 	_, month, day := night.Time().Date()
-	in.addFlag(event, month == time.December && day >= 23 && day <= 25)
-	in.addFlag(event, month == time.December && day >= 30)
+	in.addFlag(holiday, month == time.December && day >= 23 && day <= 25)
+	in.addFlag(holiday, month == time.December && day >= 30)
 	for _, name := range d.Events {
 		i := slices.IndexFunc(events, func(e hotel.Event) bool { return e.From <= night && night <= e.To && e.Name == name })
 		if i < 0 {

@@ -16,16 +16,16 @@ type Forecast struct {
 	Rooms float64 `json:"rooms"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
-	// Surviving is the part of the books that is expected to stay.
+	// Surviving is the part of the books that is expected to stay, at most Rooms.
 	Surviving float64 `json:"surviving"`
 }
 
 // Forecast returns the outlook for that many nights from m.AsOf on. m may be any
 // morning from the one that the model was fitted on.
 func (d *Model) Forecast(m *features.Morning, nights int) []Forecast {
-	end := m.AsOf.Add(nights)
-	books := newLedger(m.Books, d.Cancel, m.AsOf, m.AsOf, end+2*reach)
-	closed := findClosures(m.Books, max(m.FirstNight(), m.AsOf-memory), end)
+	books := newLedger(m.Books, d.Cancel, m.AsOf, m.AsOf, m.AsOf.Add(nights)+2*reach)
+	closed := findClosures(m.Books)
+	staying := inHouse(m.Books, nights)
 	forecasts := make([]Forecast, nights)
 	var in inputs
 	for daysOut := range forecasts {
@@ -38,10 +38,30 @@ func (d *Model) Forecast(m *features.Morning, nights int) []Forecast {
 			forecasts[daysOut] = Forecast{Known: true}
 		default:
 			d.Design.calendar(&in, night, m.Property.Events)
-			forecasts[daysOut] = d.blend(&in, &p, night, daysOut)
+			forecasts[daysOut] = d.blend(&in, &p, night, daysOut).atLeast(min(staying[daysOut], p.capacity))
 		}
 	}
 	return forecasts
+}
+
+// inHouse returns the rooms of guests who have arrived, for that many nights from b.AsOf on.
+func inHouse(b *features.Books, nights int) []float64 {
+	rooms := make([]float64, nights)
+	for i := range b.Holds {
+		if h := &b.Holds[i]; h.Arrival < b.AsOf && h.Until == features.Open {
+			for n := range min(nights, h.Departure.Sub(b.AsOf)) {
+				rooms[n] += float64(h.Rooms)
+			}
+		}
+	}
+	return rooms
+}
+
+// atLeast raises f to the rooms that are certain, and keeps its parts in order.
+func (f Forecast) atLeast(certain float64) Forecast {
+	f.Low, f.Rooms, f.High = max(f.Low, certain), max(f.Rooms, certain), max(f.High, certain)
+	f.Surviving = min(f.Surviving, f.Rooms)
+	return f
 }
 
 // blend forecasts a night from the two horizons on either side of daysOut.

@@ -10,7 +10,12 @@ import (
 	"pricer/models/recursive"
 )
 
-var halfLife, minSpread = 1500.0, 0.02
+const (
+	// halfLife is the number of later nights that halve a night's weight.
+	halfLife = 4 * hotel.Year
+	// minSpread keeps a signal that hardly moved in the past from being blown up.
+	minSpread = 0.02
+)
 
 // A horizon is the regression for one number of days out.
 type horizon struct {
@@ -75,7 +80,7 @@ func replay(examples []example, t *settings, daysOut int) (weights, forecasts []
 			forecasts[next] = e.rooms(floats.Dot(learner.Theta, e.x))
 		}
 		if i%7 == 0 {
-			learner.Forget(math.Exp2(-7 / halfLife))
+			learner.Forget(math.Exp2(-7.0 / halfLife))
 		}
 		learner.Observe(row.X, row.Y, row.Weight)
 	}

@@ -5,10 +5,20 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"pricer/hotel"
 	"pricer/models/regress"
 )
 
-var errHalfLife, tailShare, burnIn = 364.0, 0.1, 28.0
+const (
+	// tail is the share of nights that should end beyond each side of the interval.
+	tail = 0.1
+	// burnIn is the number of first forecasts, made from next to nothing, whose
+	// errors are left out.
+	burnIn = 28
+	// otherSide is the weight of an error in the other direction, which still says
+	// something about size.
+	otherSide = 0.3
+)
 
 // An interval says how far the final rooms may fall on either side of a forecast.
 type interval struct {
@@ -20,7 +30,7 @@ type interval struct {
 // that one night in ten goes past.
 type side struct {
 	Usual    regress.Linear `json:"usual"`
-	Least    float64        `json:"least"`
+	Least    float64        `json:"least"` // a quarter of the mean error
 	Multiple float64        `json:"multiple"`
 }
 
@@ -31,44 +41,40 @@ func risks(p *position, forecast float64) []float64 {
 }
 
 // fitInterval learns from the errors of forecasts that had not seen their nights.
-// The first of them, made from next to nothing, are left out.
+// An error's weight halves with each year.
 func fitInterval(examples []example, forecasts []float64) interval {
 	var below, above []regress.Row
 	last := examples[len(examples)-1].night
-	for i := min(int(burnIn), len(examples)/3); i < len(examples); i++ {
+	for i := min(burnIn, len(examples)/3); i < len(examples); i++ {
 		e := &examples[i]
 		miss := min(e.final, e.capacity) - forecasts[i]
-		x, weight := risks(&e.position, forecasts[i]), math.Exp2(float64(e.night-last)/errHalfLife)
+		x, weight := risks(&e.position, forecasts[i]), math.Exp2(float64(e.night-last)/hotel.Year)
 		below = append(below, regress.Row{X: x, Y: -miss, Weight: weight})
 		above = append(above, regress.Row{X: x, Y: miss, Weight: weight})
 	}
 	return interval{fitSide(below), fitSide(above)}
 }
 
-var both = 0.3
-
+// fitSide takes errors that are positive on its side.
 func fitSide(errors []regress.Row) side {
-	var s side
+	s := side{Least: 1e-3}
 	sizes := make([]regress.Row, len(errors))
 	for i, r := range errors {
 		if r.Y < 0 {
-			r.Y, r.Weight = -r.Y, r.Weight*both
+			r.Y, r.Weight = -r.Y, r.Weight*otherSide
 		}
 		sizes[i] = r
 		s.Least += r.Y / float64(len(errors)) / 4
 	}
-	s.Least += 1e-3
 	s.Usual = regress.Lasso(sizes)
 	multiples, weights := make([]float64, len(errors)), make([]float64, len(errors))
 	for i, r := range errors {
 		multiples[i], weights[i] = r.Y/s.usual(r.X), r.Weight
 	}
 	stat.SortWeighted(multiples, weights)
-	s.Multiple = max(minMult, stat.Quantile(1-tailShare, stat.Empirical, multiples, weights))
+	s.Multiple = max(1, stat.Quantile(1-tail, stat.Empirical, multiples, weights))
 	return s
 }
-
-var minMult = 1.0
 
 func (s *side) usual(risks []float64) float64 { return max(s.Least, s.Usual.At(risks)) }
 

@@ -15,18 +15,19 @@ const (
 	maxLead = hotel.Horizon + reach
 	// blockRooms is the fewest rooms, booked together, that count as a block.
 	blockRooms = 5
+	// freshDays is how long a booking counts toward the pace.
+	freshDays = 28
 )
-
-var freshDays = 28
 
 // A ledger holds the rooms that were expected to stay, for each night as seen on
 // each morning of a span. Training reads past mornings from it just as a
 // forecast reads today's.
 type ledger struct {
-	books             *features.Books
-	firstDay, lastDay hotel.Date
-	first, last       hotel.Date // nights
-	width             int
+	books       *features.Books
+	firstDay    hotel.Date
+	first, last hotel.Date // nights
+	// Each column has width mornings for each night.
+	width int
 
 	singles, blocks []float64
 	fresh           []float64 // the singles that were booked in the last freshDays
@@ -35,7 +36,7 @@ type ledger struct {
 
 // newLedger covers the nights from first to last, on the mornings from firstDay to b.AsOf.
 func newLedger(b *features.Books, losses *cancel.Model, firstDay, first, last hotel.Date) *ledger {
-	l := &ledger{books: b, firstDay: firstDay, lastDay: b.AsOf, first: first, last: last, width: min(b.AsOf.Sub(firstDay), maxLead) + 1}
+	l := &ledger{books: b, firstDay: firstDay, first: first, last: last, width: min(b.AsOf.Sub(firstDay), maxLead) + 1}
 	for _, column := range []*[]float64{&l.singles, &l.blocks, &l.fresh, &l.doubt} {
 		*column = make([]float64, (last.Sub(first)+1)*l.width)
 	}

@@ -67,8 +67,9 @@ type past struct {
 
 func newPast(m *features.Morning, d *Model) *past {
 	since := d.Design.Since
-	p := &past{Morning: m, ledger: newLedger(m.Books, d.Cancel, since-maxLead, since-maxLead, m.AsOf+2*reach)}
-	closed := findClosures(m.Books, since, m.AsOf)
+	p := &past{Morning: m, ledger: newLedger(m.Books, d.Cancel, since-maxLead, max(m.FirstNight(), since-maxLead), m.AsOf+2*reach)}
+	closed := findClosures(m.Books)
+	// An export lacks the guests who arrived before it starts, so its first nights are short.
 	for night := since + min(7, (m.AsOf-since)/8); night < m.AsOf; night++ {
 		if !closed.on(night) {
 			var in inputs

@@ -8,8 +8,6 @@ import (
 	"pricer/models/regress"
 )
 
-var c1, c2, cv = 0.04, 0.03, 0.0
-
 // A position is how a night stood on one morning, in rooms.
 type position struct {
 	capacity  float64
@@ -27,6 +25,7 @@ const (
 	likeNights        // the books of its weekday in the weeks around, against its own
 	atRisk            // rooms on the books that are expected to cancel
 	inBlocks          // rooms held by groups
+	ownPace           // fresh bookings for the night
 	period            // single bookings for the month around it
 	pace              // fresh bookings for the fortnight around it
 	market            // fresh bookings for the next four weeks, whatever the night
@@ -40,6 +39,7 @@ func (l *ledger) position(night, day hotel.Date, capacity float64) position {
 	own := l.surviving(night, day)
 	p := position{capacity: capacity, surviving: min(own, capacity), doubt: math.Sqrt(max(0, l.at(l.doubt, night, day)))}
 	gap := func(offset hotel.Date) float64 { return (l.surviving(night+offset, day) - own) / capacity }
+	// The floor, a share of the hotel, keeps the last few rooms from swinging a log.
 	damped := func(rooms, floor float64) float64 { return math.Log(max(0, rooms)/capacity + floor) }
 
 	var free [2*longStay - 1]float64
@@ -54,6 +54,7 @@ func (l *ledger) position(night, day hotel.Date, capacity float64) position {
 		likeNights: (gap(-14) + gap(-7) + gap(7) + gap(14)) / 4,
 		atRisk:     (float64(l.books.Rooms(night, day)) - own) / capacity,
 		inBlocks:   l.at(l.blocks, night, day) / capacity,
+		ownPace:    damped(l.at(l.fresh, night, day), 0.03),
 		period:     damped(l.mean(l.singles, night-reach, night+reach, day), 0.05),
 		pace:       damped(l.mean(l.fresh, night-7, night+7, day), 0.02),
 		market:     damped(l.mean(l.fresh, day, day+27, day), 0.01),
@@ -76,12 +77,14 @@ func (p *position) free() float64 { return p.capacity - p.surviving }
 // span returns the range that the final rooms are measured in: from surviving to
 // capacity, with a margin at each end because both ends do happen.
 func (p *position) span() (low, high float64) {
-	return p.surviving - c1*p.capacity - 0.5 - cv*p.doubt, (1+c2)*p.capacity + 0.5
+	const below, above, halfRoom = 0.04, 0.03, 0.5
+	return p.surviving - below*p.capacity - halfRoom, (1+above)*p.capacity + halfRoom
 }
 
 // fill returns the log odds of the share of the span that final rooms take up. On
 // that scale demand multiplies pickup while the hotel is empty, and matters ever
-// less as it fills.
+// less as it fills. A night that ends far under its surviving books counts as one
+// that ends a little under.
 func (p *position) fill(final float64) float64 {
 	low, high := p.span()
 	final = max(low+0.3*(p.surviving-low), min(final, p.capacity))

@@ -11,7 +11,15 @@ import (
 	"pricer/models/regress"
 )
 
-var rounds, nuCal, nuSig, outlier, rhoShare, rho0 = 2.0, 30.0, 30.0, 2.0, 0.8, 0.5
+const (
+	// rounds is the number of times that the settings are revised.
+	rounds = 2
+	// freak is the miss, in mean misses, beyond which a night counts for less.
+	freak = 2.5
+	// A year or two cannot tell a season from a drift in level, so the starting
+	// variances of both count as many coefficients, and the others as a few.
+	firmStart, looseStart = 30, 5
+)
 
 // settings are what a horizon's regression takes from the hotel's history before
 // its coefficients: how much each family of inputs matters, how far one night's
@@ -24,8 +32,10 @@ type settings struct {
 	rows []regress.Row
 }
 
+// learnSettings revises the starting settings on examples whose inputs are of the
+// given families.
 func learnSettings(examples []example, of []family) (*settings, error) {
-	s := &settings{families: of, carry: rho0, rows: make([]regress.Row, len(examples))}
+	s := &settings{families: of, carry: 0.5, rows: make([]regress.Row, len(examples))}
 	for f := range s.variance {
 		s.variance[f] = startingVariance[min(family(f), signal)]
 	}
@@ -35,7 +45,7 @@ func learnSettings(examples []example, of []family) (*settings, error) {
 		s.rows[i] = regress.Row{X: make([]float64, len(of)), Weight: 1}
 	}
 	s.whiten(examples, fills)
-	for range int(rounds) {
+	for range rounds {
 		theta, doubt, err := s.posterior()
 		if err != nil {
 			return nil, err
@@ -101,12 +111,14 @@ func (s *settings) posterior() (theta, doubt []float64, err error) {
 }
 
 // reviseCarry sets carry from the correlation of one night's miss with the next's.
+// It takes a little less, since part of each miss belongs to its night alone.
 func (s *settings) reviseCarry(examples []example, fills, theta []float64) {
+	const shared = 0.8
 	misses := slices.Clone(fills)
 	for i := range misses {
 		misses[i] -= floats.Dot(theta, examples[i].x)
 	}
-	s.carry = max(0, rhoShare*floats.Dot(misses[1:], misses[:len(misses)-1])/(floats.Dot(misses, misses)+1e-9))
+	s.carry = max(0, shared*floats.Dot(misses[1:], misses[:len(misses)-1])/(floats.Dot(misses, misses)+1e-9))
 }
 
 // reviseWeights applies Huber's weights, which bring the fit near to the median,
@@ -116,7 +128,7 @@ func (s *settings) reviseWeights(theta []float64) (noise float64) {
 	for i, r := range s.rows {
 		misses[i] = math.Abs(r.Y-floats.Dot(theta, r.X)) + 1e-3
 	}
-	limit := outlier * floats.Sum(misses) / float64(len(misses))
+	limit := freak * floats.Sum(misses) / float64(len(misses))
 	for i, miss := range misses {
 		s.rows[i].Weight = min(1, limit/miss)
 		noise += s.rows[i].Weight * miss * miss / float64(len(misses))
@@ -126,7 +138,7 @@ func (s *settings) reviseWeights(theta []float64) (noise float64) {
 
 // reviseVariances moves each family's variance toward the one that makes history
 // likeliest (MacKay's update): Σθ² over the number of its coefficients that the
-// data determine. The starting value counts as so many coefficients more.
+// data determine. The starting value counts as trust coefficients more.
 func (s *settings) reviseVariances(theta, doubt []float64, noise float64) {
 	var squares, determined [families]float64
 	for i, f := range s.families {
@@ -134,9 +146,9 @@ func (s *settings) reviseVariances(theta, doubt []float64, noise float64) {
 		determined[f] += 1 - doubt[i]/s.variance[f]
 	}
 	for f := range families {
-		trust := nuCal
-		if f >= event || f == weekday || f == weekdayBySeason || f == fineSeason {
-			trust = nuSig
+		trust := float64(looseStart)
+		if f <= opening {
+			trust = firmStart
 		}
 		s.variance[f] = (squares[f] + trust*startingVariance[min(f, signal)]) / (determined[f] + trust)
 	}

@@ -7,7 +7,14 @@ import (
 	"pricer/models/recursive"
 )
 
-var seasonWidth, plainShare, grown, unseenWidth = 45.0, 1.0, 240.0, 0.35
+const (
+	// seasonWidth is the number of nights over which one season gives way to another.
+	seasonWidth = 45
+	// grown is the history, in nights, from which the regression stands on its own.
+	grown = 240
+	// unseenWidth is the share of its pickup by which a new season may surprise.
+	unseenWidth = 0.35
+)
 
 // usualPickup returns the rooms that each weekday has gained over its surviving
 // books. It aggregates the weekday's last four weeks, the weekday, and every
@@ -42,7 +49,7 @@ func (d *design) novelty(night hotel.Date) float64 {
 func (d *design) hedge(f Forecast, night hotel.Date, p *position, pickup float64) Forecast {
 	novelty := d.novelty(night)
 	plain := max(0, min(p.capacity, p.surviving+pickup))
-	shift := novelty * plainShare * ramp(1-float64(d.Until-d.Since)/grown) * (plain - f.Rooms)
+	shift := novelty * ramp(1-float64(d.Until-d.Since)/grown) * (plain - f.Rooms)
 	unknown := math.Hypot(shift, novelty*unseenWidth*(f.Rooms-p.surviving))
 	below, above := math.Hypot(f.Rooms-f.Low, unknown), math.Hypot(f.High-f.Rooms, unknown)
 	f.Rooms += shift

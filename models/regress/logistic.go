@@ -3,6 +3,7 @@ package regress
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -39,7 +40,7 @@ func Logistic(trials []Trials, prior []float64, penalty float64) ([]float64, err
 			return nil, errors.New("logistic regression: the likelihood has no single peak")
 		}
 		if err := factor.SolveVecTo(&step, mat.NewVecDense(n, slope)); err != nil {
-			return nil, errors.Join(errors.New("logistic regression"), err)
+			return nil, fmt.Errorf("logistic regression: %w", err)
 		}
 		move := step.Norm(math.Inf(1))
 		floats.AddScaled(theta, min(1, maxMove/move), step.RawVector().Data)

@@ -14,6 +14,7 @@ type Calendar struct {
 	Live     string  `json:"live"`
 	Nights   []Night `json:"nights"`
 	Policies []Sheet `json:"policies"`
+	Recap    Recap   `json:"recap"`
 }
 
 // Night is what the run knew about one night.

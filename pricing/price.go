@@ -30,7 +30,7 @@ type Run struct {
 // table's prices.
 func Price(r Run) (*Calendar, error) {
 	m := r.Morning
-	c := &Calendar{AsOf: m.AsOf, Currency: m.Property.Currency, TableVersion: r.Table.Version, Live: m.Property.LivePolicy}
+	c := &Calendar{AsOf: m.AsOf, Currency: m.Property.Currency, TableVersion: r.Table.Version, Live: m.Property.LivePolicy, Recap: r.recap()}
 	s, err := r.situation()
 	if err != nil {
 		return nil, err

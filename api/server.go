@@ -50,6 +50,7 @@ func New(d *desk.Desk) *Server {
 	s.analysisRoutes()
 	s.overrideRoutes()
 	s.refineRoutes()
+	s.webhookRoutes()
 	s.keyRoutes()
 	return s
 }

@@ -62,6 +62,9 @@ func (tx *Tx) AddRun(ctx context.Context, r *Run, c *pricing.Calendar) (err erro
 	if err != nil {
 		return fmt.Errorf("storing the run: %w", err)
 	}
+	if err := tx.tally(ctx, RunTally, string(r.Status), r.Seconds); err != nil {
+		return err
+	}
 	return tx.Announce(ctx)
 }
 

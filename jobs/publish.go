@@ -39,7 +39,10 @@ func Publish(ctx context.Context, tx *db.Tx, run db.Run, c *pricing.Calendar, no
 	policy := tx.Property.LivePolicy
 	next := succeed(before, c.PriceList(policy, overrides))
 	next.Run, next.Policy = run.ID, policy
-	return tx.Serve(ctx, next)
+	if err := tx.Serve(ctx, next); err != nil {
+		return err
+	}
+	return queueMessage(ctx, tx, run, next, now)
 }
 
 // Republish publishes the served calendar again, after the overrides or the

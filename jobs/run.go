@@ -17,6 +17,9 @@ import (
 
 // Runner prices properties. It is safe to share.
 type Runner struct {
+	// Destinations are where webhooks may go. Set them before the runner is shared.
+	Destinations Destinations
+
 	store *db.Store
 	log   *slog.Logger
 	now   func() time.Time

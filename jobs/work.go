@@ -44,8 +44,12 @@ func (r Request) InsertOpts() river.InsertOpts {
 func (r *Runner) Work(ctx context.Context) error {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &runWorker{Runner: r, stopping: ctx})
+	river.AddWorker(workers, &deliveryWorker{Runner: r, client: webhookClient(r.Destinations)})
 	client, err := river.NewClient(riverpgxv5.New(r.store.Pool), &river.Config{
-		Queues:               map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: cap(r.slots)}},
+		Queues: map[string]river.QueueConfig{
+			river.QueueDefault: {MaxWorkers: cap(r.slots)},
+			deliveryQueue:      {MaxWorkers: deliveryWorkers},
+		},
 		Workers:              workers,
 		Logger:               r.log,
 		FetchCooldown:        10 * time.Millisecond,
@@ -92,8 +96,16 @@ func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error 
 	return err
 }
 
+// promptRetry tries a failed or rescued job again within seconds. River's own
+// pauses soon grow to minutes.
+type promptRetry[T river.JobArgs] struct{ river.WorkerDefaults[T] }
+
+func (promptRetry[T]) NextRetry(job *river.Job[T]) time.Time {
+	return time.Now().Add(time.Duration(job.Attempt) * 2 * time.Second)
+}
+
 type runWorker struct {
-	river.WorkerDefaults[Request]
+	promptRetry[Request]
 	*Runner
 	stopping context.Context
 }

@@ -12,6 +12,7 @@ import (
 	"pricer/db"
 	"pricer/db/private"
 	"pricer/internal/desk"
+	"pricer/jobs"
 )
 
 // env is what a command works with. It opens the database only when asked.
@@ -54,6 +55,10 @@ func (e *env) databaseURL() (string, error) {
 
 func (e *env) desk() (*desk.Desk, error) {
 	if e.opened == nil {
+		destinations, err := jobs.ParseDestinations(os.Getenv(jobs.AllowVariable))
+		if err != nil {
+			return nil, err
+		}
 		url, err := e.databaseURL()
 		if err != nil {
 			return nil, err
@@ -63,6 +68,7 @@ func (e *env) desk() (*desk.Desk, error) {
 			return nil, err
 		}
 		e.opened = desk.New(store, e.log, time.Now)
+		e.opened.Runner.Destinations = destinations
 	}
 	return e.opened, nil
 }

@@ -5,7 +5,9 @@ package api
 import (
 	"context"
 	"net/http"
+	"path"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 
@@ -63,8 +65,23 @@ func config() huma.Config {
 	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil // huma's page loads from a CDN, and its links clutter answers
 	c.Transformers = []huma.Transformer{spellOut}
 	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
+	c.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[hotel.Date](), reflect.TypeFor[dateSchema]())
 	return c
+}
+
+// schemaName puts the package before a name such as Report, which means nothing without it.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name := huma.DefaultSchemaNamer(t, hint)
+	switch pkg := path.Base(t.PkgPath()); pkg {
+	case ".", "api", "desk", "db", "jobs", "hotel", "v2":
+		return name
+	default:
+		return strings.ToUpper(pkg[:1]) + pkg[1:] + name
+	}
 }
 
 type dateSchema string

@@ -16,6 +16,8 @@ const (
 	// A setting that gives a pair all the say in its own prediction must make up for
 	// it with a squared error this much lower. Among near equals, the smoother wins.
 	sharpnessCost = 0.25
+	// A kernel with a hard edge makes prices jump, and pays for that too.
+	edgeCost = 0.03
 )
 
 // Fit stores the examples. Unless c names a kernel, it chooses the kernel and
@@ -81,7 +83,7 @@ func candidates(radius float64) []Config {
 	return configs
 }
 
-// loss is the squared error on the trials, raised by the cost of sharpness.
+// loss is the squared error on the trials, raised by the costs of sharpness and edges.
 func (s *Smoother) loss(c Config, trials []trial) float64 {
 	var squares, ownShare float64
 	for _, t := range trials {
@@ -89,6 +91,9 @@ func (s *Smoother) loss(c Config, trials []trial) float64 {
 		squares += t.Weight * (mean - t.Adjustment) * (mean - t.Adjustment)
 		w := float64(s.tree.labels[t.near[0].index()].Weight) // a trial's own weight was scaled by sampling
 		ownShare += w / (w + total) / float64(len(trials))
+	}
+	if c.Kernel == Uniform || c.Kernel == Nearest {
+		squares *= 1 + edgeCost
 	}
 	return squares * (1 + sharpnessCost*ownShare)
 }

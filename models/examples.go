@@ -17,6 +17,7 @@ type Example struct {
 	Night      hotel.Date
 	Source     Source
 	Rules      *zakrules.Table
+	day        hotel.Date // when it was decided
 }
 
 // Examples are in a shuffled order that depends only on what they hold, so the

@@ -56,22 +56,32 @@ func TestPrepareIgnoresOrder(t *testing.T) {
 	}
 }
 
-func TestPrepareSetsAsideTypos(t *testing.T) {
-	for _, c := range []struct {
-		adjustments []float64
-		typos       int
-	}{
-		{[]float64{0.1, -0.3, 0.5, 0, -0.9, 9}, 2},
-		{[]float64{9}, 1},
-		{[]float64{0.1, math.NaN(), math.Inf(1)}, 2},
-		{[]float64{2, 2.1, 2.2, 1.9}, 0},
-	} {
-		var pairs []models.Pair
-		for _, a := range c.adjustments {
-			pairs = append(pairs, models.Pair{Adjustment: a, Source: models.Manager})
+func TestPrepareSetsAsideTyposAndOneOffs(t *testing.T) {
+	// decide returns decisions of one adjustment for n nights, made on that many days.
+	decide := func(adjustment float64, n, days int) (pairs []models.Pair) {
+		for i := range n {
+			state := features.State{Date: hotel.Date(20000 + i), DaysOut: 100 + i - i%days}
+			pairs = append(pairs, models.Pair{State: state, Adjustment: adjustment, Source: models.Manager})
 		}
-		if examples, typos := models.Prepare(pairs); typos != c.typos || len(examples) != len(pairs)-typos {
-			t.Errorf("%v: %d typos and %d examples, want %d typos", c.adjustments, typos, len(examples), c.typos)
+		return pairs
+	}
+	table := []models.Pair{{Adjustment: -0.1, Source: models.Table}, {Adjustment: 0.1, Source: models.Table}}
+	for name, c := range map[string]struct {
+		pairs []models.Pair
+		want  int
+	}{
+		"typos":            {slices.Concat(decide(0.1, 98, 9), decide(-0.9, 1, 1), decide(9, 1, 1)), 2},
+		"not numbers":      {slices.Concat(decide(0.1, 1, 1), decide(math.NaN(), 1, 1), decide(math.Inf(1), 1, 1)), 2},
+		"a rare bold move": {slices.Concat(decide(0, 999, 9), decide(0.24, 1, 1)), 0},
+		"one calendar":     {slices.Concat(decide(-0.3, 20, 1), decide(0.5, 20, 1)), 0},
+		"two pairs":        {slices.Concat(decide(-0.3, 1, 1), decide(0.5, 1, 1)), 0},
+		"a first typo":     {slices.Concat(table, decide(-0.9, 1, 1)), 1},
+		"a festival":       {slices.Concat(table, decide(0.8, 14, 1), decide(0, 30, 30)), 14},
+		"a habit":          {slices.Concat(table, decide(0.8, 14, 5)), 0},
+		"a whole season":   {slices.Concat(table, decide(0.8, 90, 1)), 0},
+	} {
+		if _, outliers := models.Prepare(c.pairs); outliers != c.want {
+			t.Errorf("%s: %d pairs set aside, want %d", name, outliers, c.want)
 		}
 	}
 }

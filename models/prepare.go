@@ -5,7 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pricer/features"
+	"pricer/hotel"
 )
 
 const (
@@ -14,22 +17,19 @@ const (
 	// With about takeover decisions in a days-out bucket the manager has half the
 	// say there, and with soleSay all of it.
 	takeover, soleSay = 12, 40
-	// typoRatio is how many times above or below the usual rate a pair must be to
-	// count as a slip of the keyboard, such as 15 for 150.
-	typoRatio = 2.5
 )
 
-// Prepare encodes and weighs the pairs. It sets aside typos, and retires table
-// pairs as the manager's decisions accumulate.
-func Prepare(pairs []Pair) (examples Examples, typos int) {
+// Prepare encodes and weighs the pairs. It sets aside typos and one-offs, and
+// retires table pairs as the manager's decisions accumulate.
+func Prepare(pairs []Pair) (examples Examples, outliers int) {
 	type ranked struct {
 		rank uint64
 		*Example
 	}
-	usual := usualRate(pairs)
+	low, high := fences(pairs)
 	order, unordered := make([]ranked, 0, len(pairs)), make([]Example, len(pairs))
 	for i := range pairs {
-		if rate := 1 + pairs[i].Adjustment; rate >= usual/typoRatio && rate <= usual*typoRatio {
+		if a := pairs[i].Adjustment; a >= low && a <= high {
 			unordered[i] = newExample(&pairs[i])
 			order = append(order, ranked{unordered[i].hash(), &unordered[i]})
 		}
@@ -42,18 +42,8 @@ func Prepare(pairs []Pair) (examples Examples, typos int) {
 	return examples.retireTable(), len(pairs) - len(order)
 }
 
-// usualRate returns the median rate as a multiple of BAR. BAR itself counts too,
-// so that a lone typo is not its own standard.
-func usualRate(pairs []Pair) float64 {
-	rates := append(make([]float64, 0, len(pairs)+2), 1, 1)
-	for i := range pairs {
-		rates = append(rates, 1+pairs[i].Adjustment)
-	}
-	return features.Median(rates)
-}
-
 func newExample(p *Pair) Example {
-	e := Example{Inputs: Encode(&p.State), Adjustment: p.Adjustment, Weight: 1, Night: p.Date, Source: p.Source, Rules: p.Rules}
+	e := Example{Inputs: Encode(&p.State), Adjustment: p.Adjustment, Weight: 1, Night: p.Date, day: p.day(), Source: p.Source, Rules: p.Rules}
 	if p.Source == Manager {
 		e.Weight = ManagerWeight
 	}
@@ -61,7 +51,7 @@ func newExample(p *Pair) Example {
 }
 
 func (e *Example) hash() uint64 {
-	h := mix(mix(uint64(e.Night)<<8|uint64(e.Weight)) ^ math.Float64bits(e.Adjustment))
+	h := mix(mix(uint64(e.day)<<36^uint64(e.Night)<<8^uint64(e.Weight)) ^ math.Float64bits(e.Adjustment))
 	for _, x := range &e.Inputs {
 		h = mix(h ^ uint64(math.Float32bits(x)))
 	}
@@ -73,17 +63,12 @@ func (e *Example) hash() uint64 {
 // tapers that to none at soleSay. Decisions in other buckets count a little towards m.
 func (es Examples) retireTable() Examples {
 	const elsewhere = 0.05
-	var all float64
-	var decisions, quota, kept [features.Buckets]float64
-	for _, e := range es {
-		if e.Source == Manager {
-			all++
-			decisions[int(e.Inputs[Bucket])]++
-		}
-	}
+	decisions := es.decisions()
+	all := floats.Sum(decisions[:])
 	if all == 0 {
 		return es
 	}
+	var quota, kept [features.Buckets]float64
 	for b, own := range decisions {
 		quota[b] = ManagerWeight * takeover * takeover / (own + elsewhere*(all-own)) * (1 - own/soleSay)
 	}
@@ -95,4 +80,22 @@ func (es Examples) retireTable() Examples {
 		kept[b]++
 		return kept[b] > quota[b]
 	})
+}
+
+// decisions counts the manager's in each bucket. The last bucket spans nine months,
+// so there one day's decisions count once for each week that they touch.
+func (es Examples) decisions() (counts [features.Buckets]float64) {
+	seen := make(map[[2]hotel.Date]bool)
+	for _, e := range es {
+		if e.Source != Manager {
+			continue
+		}
+		if bucket, week := int(e.Inputs[Bucket]), [2]hotel.Date{e.day, e.Night / 7}; bucket < features.Buckets-1 {
+			counts[bucket]++
+		} else if !seen[week] {
+			seen[week] = true
+			counts[bucket]++
+		}
+	}
+	return counts
 }

@@ -13,6 +13,7 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/market"
+	"pricer/internal/sharedtest"
 	"pricer/models"
 	"pricer/models/diagnose"
 	"pricer/models/modeltest"
@@ -173,6 +174,29 @@ func TestWithNoPairsTheModelsSayWhatToSupply(t *testing.T) {
 	for _, p := range imitators {
 		if failed := c.Sheet(p.Name()).Failed; !strings.Contains(failed, "import the hotel's past reservations") {
 			t.Errorf("%s says %q", p.Name(), failed)
+		}
+	}
+}
+
+func TestOneFestivalDoesNotRepriceTheYear(t *testing.T) {
+	var decisions []hotel.Decision
+	for i := range 14 {
+		decisions = append(decisions, hotel.Decision{Date: lessonDay.Add(150 + i), DecidedOn: lessonDay - 1, Adjustment: 0.8})
+	}
+	m := lessonMorning(decisions...)
+	c := imitations(t, m, pricing.TrainExpert(pairsOf(t, m, 5000)))
+	for _, p := range imitators {
+		if gap := gapFrom(c.Sheet(p.Name()), 0, hotel.Horizon, func(i int) float64 { return c.Sheet("zak").Prices[i].Adjustment }); gap > 0.01 {
+			t.Errorf("%s is %.4f from the table", p.Name(), gap)
+		}
+	}
+}
+
+func TestTheModelsAreSoundOnTheResort(t *testing.T) {
+	m := features.NewMorning(sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(t)}, hotel.NewDate(2017, 3, 1))
+	for _, r := range pricing.TrainExpert(pairsOf(t, m, 5000)).Reports()[1:] {
+		if r.Verdict != diagnose.Sound || r.Pairs != 5000 || !strings.Contains(r.Summary, "not evidence of pricing well") {
+			t.Errorf("%s is %s on %d pairs: %s", r.Policy, r.Verdict, r.Pairs, r.Summary)
 		}
 	}
 }

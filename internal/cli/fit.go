@@ -65,9 +65,9 @@ func predictionsPage(adjustments []float64) sheet.Page {
 func verdictPage(r *diagnose.Report) sheet.Page {
 	return sheet.Page{
 		Name:   "Model",
-		Header: []string{"policy", "verdict", "pairs", "typos", "parameters", "train_rmse", "cv_rmse", "roughness", "settings"},
+		Header: []string{"policy", "verdict", "pairs", "outliers", "parameters", "train_rmse", "cv_rmse", "roughness", "settings"},
 		Rows: [][]sheet.Cell{{
-			sheet.Text(r.Policy), sheet.Text(string(r.Verdict)), sheet.Int(r.Pairs), sheet.Int(r.Typos), sheet.Decimal(r.Parameters, 0),
+			sheet.Text(r.Policy), sheet.Text(string(r.Verdict)), sheet.Int(r.Pairs), sheet.Int(r.Outliers), sheet.Decimal(r.Parameters, 0),
 			rmseCell(r.TrainRMSE), rmseCell(r.CVRMSE), rmseCell(&r.Roughness), sheet.Text(r.Settings),
 		}},
 	}

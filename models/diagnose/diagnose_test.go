@@ -149,8 +149,8 @@ func TestTyposDoNotMoveTheFit(t *testing.T) {
 		pairs[i].Adjustment = []float64{-0.9, 9}[i%2]
 	}
 	eachLearner(t, func(t *testing.T, fit fitter) {
-		if model, r := fit(pairs); r.Typos != 12 || modeltest.RMSE(model, fresh) > 0.75*noise {
-			t.Errorf("%d typos, and off by %.4f", r.Typos, modeltest.RMSE(model, fresh))
+		if model, r := fit(pairs); r.Outliers != 12 || modeltest.RMSE(model, fresh) > 0.75*noise {
+			t.Errorf("%d outliers, and off by %.4f", r.Outliers, modeltest.RMSE(model, fresh))
 		}
 	})
 }

@@ -23,8 +23,8 @@ const (
 // Fit fits a model to the pairs and reports on it. The model is nil when there
 // are no pairs or the learner failed, and the report's summary then says so.
 func Fit(policy string, learner models.Learner, pairs []models.Pair) (models.Model, *Report) {
-	examples, typos := models.Prepare(pairs)
-	r := newReport(policy, pairs, examples, typos)
+	examples, outliers := models.Prepare(pairs)
+	r := newReport(policy, pairs, examples, outliers)
 	if len(examples) == 0 {
 		r.Verdict, r.Summary = TooLittleData, noPairs
 		return nil, r

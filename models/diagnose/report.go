@@ -20,8 +20,8 @@ type Report struct {
 	Summary    string   `json:"summary" doc:"The verdict, in words for a revenue manager."`
 
 	Settings          string   `json:"settings" doc:"What the learner chose."`
-	PairsUsed         int      `json:"pairs_used" doc:"Pairs left after typos and the table pairs that the manager's decisions have replaced."`
-	Typos             int      `json:"typos" doc:"Pairs set aside for a rate over 2.5 times above or below the usual one."`
+	PairsUsed         int      `json:"pairs_used" doc:"Pairs left after outliers and the table pairs that the manager's decisions have replaced."`
+	Outliers          int      `json:"outliers" doc:"Pairs set aside as typos or one-offs, far outside the expert's usual range. They are in no error."`
 	Nights            int      `json:"nights" doc:"Stay dates among the pairs used."`
 	ParametersPerPair float64  `json:"parameters_per_pair" doc:"Parameters for each pair used."`
 	BaselineRMSE      *float64 `json:"baseline_rmse" doc:"Error, on the same folds, of always choosing the mean adjustment."`

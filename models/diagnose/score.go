@@ -47,9 +47,9 @@ func scoreOf(examples models.Examples, predict func(i int) float64) (s score) {
 }
 
 // newReport counts the pairs, and those of them that are used.
-func newReport(policy string, pairs []models.Pair, used models.Examples, typos int) *Report {
+func newReport(policy string, pairs []models.Pair, used models.Examples, outliers int) *Report {
 	r := &Report{
-		Policy: policy, Pairs: len(pairs), PairsUsed: len(used), Typos: typos, Nights: len(used.Nights()),
+		Policy: policy, Pairs: len(pairs), PairsUsed: len(used), Outliers: outliers, Nights: len(used.Nights()),
 		LearningCurve: []CurvePoint{}, Surfaces: []Surface{},
 	}
 	for _, source := range sources {

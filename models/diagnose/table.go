@@ -19,8 +19,8 @@ const (
 // far it is from the manager's decisions. The table is not fitted to the pairs,
 // so its training error and its error on unseen nights are the same.
 func Table(policy string, pairs []models.Pair) *Report {
-	examples, typos := models.Prepare(pairs)
-	r := newReport(policy, pairs, examples, typos)
+	examples, outliers := models.Prepare(pairs)
+	r := newReport(policy, pairs, examples, outliers)
 	r.Settings, r.Coverage = "a lookup table of 64 states by 9 days-out buckets", coverage(pairs)
 	r.setParameters(cells)
 	if len(examples) > 0 {

@@ -1,5 +1,5 @@
 // Command fitpairs writes a made-up expert's pairs as CSV, for measuring
-// trainer fit against bench/fit_peer.py.
+// trainer fit against bench/peers/fit.py.
 package main
 
 import (

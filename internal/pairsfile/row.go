@@ -77,7 +77,7 @@ var currency = regexp.MustCompile(`^([A-Z]{3}|[A-Z]{0,2}\p{Sc})$`)
 // number reads a cell. A price may carry its currency's symbol or code.
 func (r *reader) number(column int) float64 {
 	value, unit, err := sheet.Amount(r.cell(column), r.mark)
-	if unit != "" && !(isPrice(column) && currency.MatchString(unit)) {
+	if unit != "" && (!isPrice(column) || !currency.MatchString(unit)) {
 		value, err = sheet.Number(r.cell(column), r.mark)
 	}
 	if err != nil {
@@ -102,7 +102,10 @@ func (r *reader) night() hotel.Date {
 
 // dateOrder returns the order shown by the first date that reads only one way.
 func (r *reader) dateOrder() sheet.Order {
-	for row := range r.table.Rows() {
+	for row, err := range r.table.Rows() {
+		if err != nil {
+			break // the main reading reports it
+		}
 		_, dayFirst := sheet.Dates{Order: sheet.DayFirst}.Parse(row.Cell(r.at[date]))
 		_, monthFirst := sheet.Dates{Order: sheet.MonthFirst}.Parse(row.Cell(r.at[date]))
 		if dayFirst == nil && monthFirst != nil {

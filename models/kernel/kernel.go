@@ -41,7 +41,8 @@ func (k Kernel) reach() float64 {
 	return 1
 }
 
-// Config holds the settings. The zero Config has them chosen by cross-validation.
+// Config holds the settings. The zero Config has them chosen by cross-validation;
+// any other must give all that its kernel uses.
 type Config struct {
 	Kernel Kernel `json:"kernel"`
 	// Bandwidth is not used by Nearest.

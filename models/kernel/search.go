@@ -116,7 +116,8 @@ func (s *search) trim() {
 		part[less], part[last] = pivot, part[less]
 		if less == k {
 			break
-		} else if less > k {
+		}
+		if less > k {
 			part = part[:less]
 		} else {
 			part, k = part[less+1:], k-less-1

@@ -1,17 +1,16 @@
 package neural
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"pricer/models"
 )
 
+const hiddenUnits = 16
+
 // Config holds the settings. The zero Config is the default.
 type Config struct {
-	// Units is the size of the hidden layer; zero means 16.
-	Units int
 	// Unregularised turns off weight decay and early stopping, to show what they prevent.
 	Unregularised bool
 }
@@ -27,7 +26,7 @@ func (c Config) Fit(examples models.Examples) (models.Model, error) {
 	}
 	count := float64(len(examples))
 	epochs, size := schedule(len(examples))
-	t := newTrainer(cmp.Or(c.Units, 16), n.batches(examples, size), epochs)
+	t := newTrainer(hiddenUnits, n.batches(examples, size), epochs)
 	w := watch{batches: n.batches(watched, size), count: float64(len(watched)), best: math.Inf(1)}
 
 	for n.Epochs < epochs && n.Epochs-n.Epoch <= epochs/2 {

@@ -76,6 +76,9 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 		trust := max(leastTrust, plan.History) * (1 - n.Unseen/2)
 		p := Proposal{Adjustment: steady(s, state.Date, trust*(n.Price-1)), Test: tests.on(state.Date),
 			RoomValue: s.Property.Currency.Money(n.Value * state.BaseBAR)}
+		if n.Absent {
+			p.Adjustment, p.Test = max(0, p.Adjustment), 0
+		}
 		p.Reason = plan.reason(s, i, p)
 		proposals[i] = p
 	}
@@ -105,7 +108,7 @@ func (o Optimizer) Plan(s *Situation) (*Plan, error) {
 		return nil, errors.New("it has no model of demand; run with retrain")
 	}
 	d, m := s.Models.Demand, s.Morning
-	g := o.believe(d.Evidence, s.Property.Elasticity)
+	g := o.believe(d, s.Property.Elasticity)
 	plan := &Plan{Belief: g.Belief, History: min(1, float64(d.Pace.Nights)/enoughNights)}
 	for i, n := range d.Pace.Forecast(m, len(s.States), &g.Guests) {
 		plan.Nights = append(plan.Nights, NightPlan{Night: n, Books: float64(m.Rooms(m.AsOf.Add(i), m.AsOf))})
@@ -116,21 +119,21 @@ func (o Optimizer) Plan(s *Situation) (*Plan, error) {
 
 // planWhatIf prices each state alone, with the demand that its own forecast implies.
 func (o Optimizer) planWhatIf(s *Situation) *Plan {
-	usual, evidence := pace.Guess(s.Property.Rooms), &response.Evidence{}
+	d := &Demand{Pace: pace.Guess(s.Property.Rooms), Evidence: &response.Evidence{}}
 	if s.Models != nil && s.Models.Demand != nil && s.Models.Demand.Pace != nil {
-		usual, evidence = s.Models.Demand.Pace, s.Models.Demand.Evidence
+		d = s.Models.Demand
 	}
 	plan := &Plan{History: 1}
 	for i := range s.States {
 		state, one := &s.States[i], *s
-		g := o.believe(evidence, s.Property.Elasticity)
+		g := o.believe(d, s.Property.Elasticity)
 		if state.Elasticity != nil {
-			g = o.believe(&response.Evidence{}, max(*state.Elasticity, 0.01))
+			g = o.believe(&Demand{Pace: d.Pace, Evidence: &response.Evidence{}}, max(*state.Elasticity, 0.01))
 		}
 		books, gain := supposed(state, float64(s.Property.Rooms))
-		alone := &Plan{Nights: []NightPlan{{Night: usual.Suppose(max(0, state.DaysOut), books, gain), Books: books}}}
+		alone := &Plan{Nights: []NightPlan{{Night: d.Pace.Suppose(max(0, state.DaysOut), books, gain), Books: books}}}
 		one.States = s.States[i : i+1]
-		o.price(alone, &one, usual, g)
+		o.price(alone, &one, d.Pace, g)
 		plan.Belief, plan.Nights = g.Belief, append(plan.Nights, alone.Nights...)
 	}
 	return plan

@@ -2,9 +2,9 @@ package pricing
 
 import (
 	"cmp"
+	"math"
 
-	"gonum.org/v1/gonum/floats"
-
+	"pricer/hotel"
 	"pricer/models/adp"
 	"pricer/models/pace"
 	"pricer/models/response"
@@ -23,55 +23,71 @@ type guests struct {
 	anchor float64
 }
 
-func (o Optimizer) believe(evidence *response.Evidence, own float64) guests {
-	centre := priorElasticity(own) * cmp.Or(o.PriorScale, 1)
-	g := guests{Belief: evidence.Believe(centre), prior: new(response.Evidence).Believe(centre)}
-	g.anchor = min(1, g.Variance()/g.prior.Variance())
+func (o Optimizer) believe(d *Demand, own float64) guests {
+	centre := d.prior(own) * cmp.Or(o.PriorScale, 1)
+	g := guests{Belief: d.Evidence.Believe(centre), prior: new(response.Evidence).Believe(centre)}
+	g.anchor = math.Pow(min(1, g.Variance()/g.prior.Variance()), 2)
 	if own > 0 {
 		g.anchor *= 1 - ownFigureTrust
 	}
 	return g
 }
 
-// menus returns each stage's best prices within the bounds. The anchor enters as
-// the cost per room, 1 - 1/e, at which base BAR is the prior's best price.
-func (g guests) menus(usual *pace.Model, low, high float64) (menus [pace.Stages]*adp.Menu) {
-	priors := usual.Responses(&g.prior.Guests)
+// tariff holds what the nights' menus are made from.
+type tariff struct {
+	prices [pace.Stages]*adp.Prices
+	priors pace.ByStage // elasticities
+	anchor float64
+}
+
+func (g guests) tariff(usual *pace.Model) *tariff {
+	t, priors := &tariff{anchor: g.anchor}, usual.Responses(&g.prior.Guests)
 	for stage, curve := range usual.Responses(&g.Guests) {
-		menus[stage] = adp.NewMenu(curve, g.anchor*(1-1/priors[stage].Elasticity()), low, high)
+		t.prices[stage], t.priors[stage] = adp.NewPrices(curve), priors[stage].Elasticity()
 	}
-	return menus
+	return t
+}
+
+// menu returns the best prices of one stage of a night. The anchor enters as the
+// cost per room at which base BAR is the prior's best price: 1 - 1/e.
+func (t *tariff) menu(stage int, n *pace.Night, low, high float64) adp.Menu {
+	cost := 1 - 1/(n.Sensitivity*t.priors[stage])
+	return adp.Menu{Prices: t.prices[stage], Sensitivity: n.Sensitivity, Cost: t.anchor * cost, Low: low, High: high}
+}
+
+// temper holds back the largest rises while the anchor holds, since they rest on
+// the far end of a curve that nobody has measured: past knee, they only approach ceiling.
+func (t *tariff) temper(price float64) float64 {
+	const knee, ceiling = 1.3, 1.5
+	if price <= knee {
+		return price
+	}
+	held := knee + (ceiling-knee)*(price-knee)/(price-knee+ceiling-knee)
+	return t.anchor*held + (1-t.anchor)*price
 }
 
 // price fills in each night's room value and prices. Rooms are valued under the
 // guardrails' bounds, but the prices are left unbounded, so that the answer can
 // name the guardrail that acts.
 func (o Optimizer) price(plan *Plan, s *Situation, usual *pace.Model, g guests) {
-	rails := s.Property.Guardrails
-	bounded := g.menus(usual, 1+rails.MinAdjustment, 1+rails.MaxAdjustment)
+	t := g.tariff(usual)
 	problem := &adp.Problem{Rooms: float64(s.Property.Rooms), Nights: make([]adp.Night, len(plan.Nights))}
 	for i := range plan.Nights {
-		state := &s.States[i]
-		stays := &usual.Stays[state.Date.Weekday()]
-		if s.Morning == nil {
-			stays = &pace.Stays{Alone: 1}
-		}
-		problem.Nights[i] = plan.Nights[i].problem(problem.Rooms, state.BaseBAR, usual.Noise.Lump, stays, &bounded)
+		problem.Nights[i] = plan.Nights[i].problem(&s.Property, s.States[i].BaseBAR, t)
 	}
-	free := g.menus(usual, response.MinPrice, response.MaxPrice)
 	for i, value := range o.values(problem) {
 		n := &plan.Nights[i]
-		menu := free[len(n.Demand)-1]
-		n.Value, n.Price, n.Unfilled = value, menu.Price(value), menu.Price(0)
+		menu := t.menu(len(n.Demand)-1, &n.Night, response.MinPrice, response.MaxPrice)
+		n.Value, n.Price, n.Unfilled = value, t.temper(menu.Price(value)), menu.Price(0)
 	}
 }
 
-// problem counts doubt about the night's surge as more variance in its demand.
-func (n *NightPlan) problem(rooms, base, lump float64, stays *pace.Stays, menus *[pace.Stages]*adp.Menu) adp.Night {
-	night := adp.Night{Base: base, Free: max(0, rooms-n.Books), Lump: lump + n.Variance*floats.Sum(n.Demand),
-		Alone: stays.Alone, Before: stays.Before[:], After: stays.After[:], Periods: make([]adp.Period, len(n.Demand))}
+func (n *NightPlan) problem(p *hotel.Property, base float64, t *tariff) adp.Night {
+	night := adp.Night{Base: base, Free: max(0, float64(p.Rooms)-n.Books), Lump: n.Lump,
+		Alone: n.Stays.Alone, Before: n.Stays.Before[:], After: n.Stays.After[:], Periods: make([]adp.Period, len(n.Demand))}
 	for stage := range night.Periods {
-		night.Periods[stage] = adp.Period{Demand: n.Demand[stage], Hazard: n.Hazard[stage], Menu: menus[stage]}
+		menu := t.menu(stage, &n.Night, 1+p.Guardrails.MinAdjustment, 1+p.Guardrails.MaxAdjustment)
+		night.Periods[stage] = adp.Period{Demand: n.Demand[stage], Hazard: n.Hazard[stage], Menu: menu}
 	}
 	return night
 }

@@ -45,13 +45,14 @@ func TrainDemand(m *features.Morning) (*Demand, error) { return TrainResponse(m)
 func TrainResponse(m *features.Morning) *Demand {
 	d := &Demand{}
 	d.attempt("unconstrained demand", func() error {
-		prior := priorElasticity(m.Property.Elasticity)
-		evidence := &response.Evidence{}
-		usual := pace.Fit(m, &evidence.Believe(prior).Guests)
-		if evidence = response.Weigh(usual.Trials(m)); evidence.Bookings > 0 {
-			usual = pace.Fit(m, &evidence.Believe(prior).Guests)
+		fitted := &Demand{Pace: pace.Guess(m.Property.Rooms), Evidence: &response.Evidence{}}
+		fitted.Pace = fitted.Pace.Refit(m, &fitted.belief(m).Guests)
+		fitted.Evidence = response.Weigh(fitted.Pace.Trials(m))
+		fitted.Evidence.Own = fitted.Pace.OwnSlope(m, &fitted.belief(m).Guests)
+		if len(m.PriceLists) > 0 {
+			fitted.Pace = fitted.Pace.Refit(m, &fitted.belief(m).Guests)
 		}
-		d.Pace, d.Evidence, d.Response = usual, evidence, new(evidence.Believe(prior).Estimate())
+		d.Pace, d.Evidence, d.Response = fitted.Pace, fitted.Evidence, new(fitted.belief(m).Estimate())
 		return nil
 	})
 	return d
@@ -80,8 +81,12 @@ func (d *Demand) attempt(model string, fit func() error) {
 	}
 }
 
-// priorElasticity centres the prior on the hotel's own figure, if it has one.
-func priorElasticity(own float64) float64 { return cmp.Or(own, response.Usual) }
+// prior returns the prior's mean elasticity: the hotel's own figure, if it has one.
+func (d *Demand) prior(own float64) float64 { return cmp.Or(own, response.Usual*d.Pace.MeanRationing) }
+
+func (d *Demand) belief(m *features.Morning) *response.Belief {
+	return d.Evidence.Believe(d.prior(m.Property.Elasticity))
+}
 
 // outlook forecasts that many nights from m.AsOf on.
 func (d *Demand) outlook(m *features.Morning, nights int) []Outlook {
@@ -92,8 +97,7 @@ func (d *Demand) outlook(m *features.Morning, nights int) []Outlook {
 	if d.Pace == nil {
 		return outlook
 	}
-	belief := d.Evidence.Believe(priorElasticity(m.Property.Elasticity))
-	for i, n := range d.Pace.Forecast(m, nights, &belief.Guests) {
+	for i, n := range d.Pace.Forecast(m, nights, &d.belief(m).Guests) {
 		if o := &outlook[i]; o.Known {
 			beyond := n.Staying(float64(m.Rooms(m.AsOf.Add(i), m.AsOf))) - float64(m.Property.Rooms)
 			o.Unconstrained += max(0, n.TurnedAway) + max(0, beyond)

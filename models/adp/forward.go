@@ -50,7 +50,7 @@ func (s *stretch) expect(visits, value []float64) prospect {
 		price := s.Price(value[r])
 		p.open += visits[r]
 		p.price += visits[r] * price
-		p.margin += visits[r] * (price - s.cost - value[r])
+		p.margin += visits[r] * (price - s.Cost - value[r])
 	}
 	return prospect{p.open / (p.open + visits[0]), p.price / p.open, p.margin / p.open}
 }

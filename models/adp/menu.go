@@ -3,56 +3,77 @@ package adp
 import "pricer/models/response"
 
 const (
-	// The best price is tabulated for room values from 0, at every valueStep.
-	values    = 128
-	valueStep = 0.04
+	// The best price is tabulated at every costStep from leastCost.
+	costs               = 256
+	leastCost, costStep = -5.0, 0.04
+	// maxValue is the most that a room is taken to be worth.
+	maxValue = 5.0
 )
 
-// Menu gives the best price for each value of a room. Prices and values are
-// multiples of base BAR.
-type Menu struct {
-	curve  *response.Curve
-	cost   float64
-	prices [values]float64
+// Prices holds, for each cost of a room, the price x that maximises
+// sales(x) × (x - cost). Prices and costs are multiples of base BAR.
+type Prices struct {
+	curve *response.Curve
+	best  [costs]float64
 }
 
-// NewMenu tabulates the price x between low and high that maximises
-// sales(x) × (x - cost - value).
-func NewMenu(curve *response.Curve, cost, low, high float64) *Menu {
+// NewPrices tabulates the best prices for a curve.
+func NewPrices(curve *response.Curve) *Prices {
 	const step = response.PriceStep
-	m := &Menu{curve: curve, cost: cost}
-	x := 1.0
-	for i := range m.prices {
-		margin := func(x float64) float64 { return curve.Sales(x) * (x - cost - float64(i)*valueStep) }
-		for i == 0 && x-step > response.MinPrice && margin(x-step) > margin(x) {
-			x -= step
-		}
-		for x+step < response.MaxPrice && margin(x+step) > margin(x) {
+	p := &Prices{curve: curve}
+	x := response.MinPrice + step
+	for i := range p.best {
+		margin := func(x float64) float64 { return curve.Sales(x) * (x - leastCost - float64(i)*costStep) }
+		for x+2*step < response.MaxPrice && margin(x+step) > margin(x) {
 			x += step
 		}
-		// The top of the parabola through three points lies between the table's steps.
+		// The top of the parabola through three points lies between the curve's steps.
 		below, here, above := margin(x-step), margin(x), margin(x+step)
-		best := x
+		p.best[i] = x
 		if bend := 2*here - below - above; bend > 0 {
-			best += step * max(-1, min(1, (above-below)/(2*bend)))
+			p.best[i] += step * max(-1, min(1, (above-below)/(2*bend)))
 		}
-		m.prices[i] = max(low, min(high, best))
 	}
-	return m
+	return p
 }
 
-// Price returns the best price when a room is worth value.
+// Menu gives one night's best price for each value of a room.
+type Menu struct {
+	*Prices
+	// Sensitivity stretches the curve: this night's guests feel a move of 10% as
+	// one of Sensitivity × 10%.
+	Sensitivity float64
+	// Cost is charged for each room sold, on top of its value.
+	Cost      float64
+	Low, High float64
+}
+
+// NewMenu returns the menu of a night whose guests follow the curve as it is.
+func NewMenu(curve *response.Curve, cost, low, high float64) *Menu {
+	return &Menu{Prices: NewPrices(curve), Sensitivity: 1, Cost: cost, Low: low, High: high}
+}
+
+// Price returns the best price between Low and High when a room is worth value.
 func (m *Menu) Price(value float64) float64 {
-	at := value * (1 / valueStep)
-	if at <= 0 {
-		return m.prices[0]
+	at := (response.Felt(m.Cost+value, m.Sensitivity) - leastCost) * (1 / costStep)
+	felt := m.best[0]
+	if at >= costs-1 {
+		felt = m.best[costs-1]
+	} else if i := int(at); at > 0 {
+		felt = m.best[i] + (at-float64(i))*(m.best[i+1]-m.best[i])
 	}
-	if at >= values-1 {
-		return m.prices[values-1]
+	switch price := 1 + (felt-1)/m.Sensitivity; {
+	case price < m.Low:
+		return m.Low
+	case price > m.High:
+		return m.High
+	default:
+		return price
 	}
-	i := int(at)
-	return m.prices[i] + (at-float64(i))*(m.prices[i+1]-m.prices[i])
 }
 
-// sales returns the share of demand at base BAR that buys when a room is worth value.
-func (m *Menu) sales(value float64) float64 { return m.curve.Sales(m.Price(value)) }
+// buys returns the share of demand at base BAR that buys at a price.
+func (m *Menu) buys(price float64) float64 { return m.curve.Sales(response.Felt(price, m.Sensitivity)) }
+
+// sales returns the share that buys when a room is worth value.
+func (m *Menu) sales(value float64) float64 { return m.buys(m.Price(value)) }

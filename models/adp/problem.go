@@ -38,7 +38,7 @@ type Period struct {
 	Demand float64
 	// Hazard is the cancellation rate summed over it: exp(-Hazard) of the books last it out.
 	Hazard float64
-	Menu   *Menu
+	Menu   Menu
 }
 
 // Fluid returns each night's room value, as a multiple of its base, if demand
@@ -52,7 +52,7 @@ func (p *Problem) Fluid() []float64 {
 		if n.staying(p.Rooms, 0) <= p.Rooms {
 			continue
 		}
-		low, high := 0.0, values*valueStep
+		low, high := 0.0, maxValue
 		for range halvings {
 			if middle := (low + high) / 2; n.staying(p.Rooms, middle) > p.Rooms {
 				low = middle

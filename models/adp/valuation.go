@@ -32,7 +32,7 @@ type valuation struct {
 
 // stretch is a Period cut into equal steps.
 type stretch struct {
-	*Menu
+	Menu
 	steps int
 	// lumps and hazard are per step; stays is the chance that a booking made in it is kept.
 	lumps, hazard, stays float64
@@ -60,7 +60,7 @@ func newValuation(rooms float64, n *Night) *valuation {
 		steps := math.Ceil(max(1, events/maxChance))
 		price := p.Menu.Price(0)
 		v.periods[t] = stretch{Menu: p.Menu, steps: int(steps), lumps: p.Demand / v.size / steps, hazard: p.Hazard / steps,
-			stays: math.Exp(-hazard - p.Hazard/2), alone: 1, prospect: prospect{1, price, price - p.Menu.cost}}
+			stays: math.Exp(-hazard - p.Hazard/2), alone: 1, prospect: prospect{1, price, price - p.Menu.Cost}}
 		hazard += p.Hazard
 	}
 	return v
@@ -71,11 +71,11 @@ func newValuation(rooms float64, n *Night) *valuation {
 // mean price, and brings the margin of its other nights with it.
 func (s *stretch) offer(value float64) (sales, gain float64) {
 	price := s.Price(value)
-	margin := price - s.cost - value
-	sales = s.alone * s.curve.Sales(price)
+	margin := price - s.Cost - value
+	sales = s.alone * s.buys(price)
 	gain = sales * margin
 	if o := &s.others; o.share > 0 {
-		longer := o.share * s.curve.Sales((price+o.price)/(1+o.base))
+		longer := o.share * s.buys((price+o.price)/(1+o.base))
 		sales, gain = sales+longer, gain+longer*(margin+o.margin)
 	}
 	return s.lumps * sales, s.lumps * s.stays * gain

@@ -8,9 +8,11 @@ import (
 	"pricer/models/recursive"
 )
 
-// periodOf cuts the days into four-week periods, in each of which a hotel either
+const periodDays = 28
+
+// periodOf cuts the days into periods, in each of which a hotel either
 // charges the published rates or does not.
-func periodOf(day hotel.Date) int { return int(day) / 28 }
+func periodOf(day hotel.Date) int { return int(day) / periodDays }
 
 // charged holds the log ratios of what one period's guests paid to three prices.
 // Room types and discounts blur all three alike, so the steadiest was charged.
@@ -45,6 +47,18 @@ func chargedPeriods(m *features.Morning, from hotel.Date) map[int]charged {
 		}
 	}
 	return periods
+}
+
+// Ignores reports whether recent guests have paid something other than the
+// published rates, so that testing those would teach nothing.
+func Ignores(m *features.Morning) bool {
+	const enough = 20 // bookings
+	periods := chargedPeriods(m, m.AsOf-periodDays)
+	c := periods[periodOf(m.AsOf)]
+	if c.published.Count < enough {
+		c = periods[periodOf(m.AsOf)-1]
+	}
+	return c.published.Count >= enough && (!c.rates() || !c.tests())
 }
 
 // stayOffer sums the offers for the nights of h on the day it was booked.

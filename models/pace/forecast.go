@@ -7,17 +7,12 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/recursive"
 	"pricer/models/response"
 )
 
 const (
 	// A night's surge is learned in a window of 2×margin + core nights.
 	margin, core = 7, 14
-	// driftVariance is that of this year's demand over the usual, before any booking is seen.
-	driftVariance = 0.01
-	// unseenVariance is added to the surge's at a time of year that history does not hold.
-	unseenVariance = 0.1
 	// leastSurge keeps some demand on a night whose bookings have not come.
 	leastSurge = 0.1
 )
@@ -27,14 +22,21 @@ type Night struct {
 	// Demand and Hazard hold, for each stage that is not over, the rooms to come
 	// and the cancellation rate summed over its days.
 	Demand, Hazard []float64
-	// Surge is the night's demand over its usual, and Variance that of its error.
-	Surge, Variance float64
+	// Surge is the night's demand over its usual.
+	Surge float64
+	// Lump is the variance over the mean of the demand to come, doubt about Surge included.
+	Lump  float64
+	Stays *Stays
+	// Sensitivity is the night's price elasticity over the hotel's.
+	Sensitivity float64
 	// TurnedAway is the demand so far that did not book because of the price or a
 	// full night, less what a discount drew in. It counts only guests who would have stayed.
 	TurnedAway float64
 	// Unseen is the part of the demand that rests neither on history at that
 	// time of year nor on the night's own pace.
 	Unseen float64
+	// Absent is true when the books seem to hold no data for the night, as opposed to few bookings.
+	Absent bool
 }
 
 // Staying returns the rooms that the night would end with, at base BAR and with
@@ -51,15 +53,7 @@ func (n *Night) Staying(books float64) float64 {
 // books, so the model may be days old.
 func (d *Model) Forecast(m *features.Morning, nights int, guests *response.Guests) []Night {
 	entries := d.ledger(m, m.AsOf-margin, m.AsOf.Add(nights+margin), guests)
-	paces := make([]pace, len(entries))
-	for i := range entries {
-		e := &entries[i]
-		usual := d.Season.usual(e.night, m.Property.Events)
-		paces[i] = pace{booked: e.rooms(), expected: usual * e.seen(d.Curves.shares(e.night)), unseen: d.Season.Unseen[dayOfYear(e.night)]}
-		if e.night < m.FirstNight() {
-			paces[i].expected = 0
-		}
-	}
+	paces := d.paces(m, entries)
 	drift := d.drift(paces)
 	forecast := make([]Night, nights)
 	for start := 0; start < nights; start += core {
@@ -69,7 +63,9 @@ func (d *Model) Forecast(m *features.Morning, nights int, guests *response.Guest
 			i, e := daysOut-start+margin, &entries[daysOut+margin]
 			surge := max(leastSurge, 1+belief.Mean[i])
 			n := d.night(e, daysOut, drift*surge*d.Season.usual(e.night, m.Property.Events))
-			n.Surge, n.Variance = drift*surge, belief.Covariance[i][i]/max(1, surge)
+			n.Surge, n.Lump = drift*surge, d.Noise.Lump+floats.Sum(n.Demand)*belief.Covariance[i][i]/max(1, surge)
+			n.Stays, n.Sensitivity = &d.Stays[e.night.Weekday()], e.sensitivity
+			n.Absent = paces[daysOut+margin].absent
 			forecast[daysOut] = n
 		}
 	}
@@ -101,49 +97,6 @@ func (d *Model) Suppose(daysOut int, books, gain float64) Night {
 	perRoom := n.Staying(0)
 	kept := n.Staying(books) - perRoom
 	floats.Scale(max(0, books+gain-kept)/perRoom, n.Demand)
-	return Night{Demand: n.Demand, Hazard: n.Hazard, Surge: 1, Variance: d.Noise.Surge / 2}
-}
-
-// pace sets a night's bookings so far against the usual, given its prices and open days.
-type pace struct{ booked, expected, unseen float64 }
-
-// chance returns the variance over the mean that chance gives to one night's
-// count. A stay shows on each of its nights, but must count as evidence only once.
-func (d *Model) chance() float64 {
-	nights := 0.0
-	for _, s := range d.Stays {
-		for j := range reach {
-			nights += (s.Before[j] + s.After[j]) * math.Exp(-d.Noise.Decay*float64(j+1)) / 7
-		}
-	}
-	return d.Noise.Lump * (1 + nights)
-}
-
-// drift returns the level of all the nights together over their usual.
-func (d *Model) drift(paces []pace) float64 {
-	belief, chance := recursive.Normal{Mean: 1, Precision: 1 / driftVariance}, d.chance()
-	together := 2 / d.Noise.Decay // the nights that share one surge
-	for _, p := range paces {
-		if p.expected > 0 {
-			variance := together*(d.Noise.Surge+unseenVariance*p.unseen) + chance/p.expected
-			belief = belief.Observe(p.booked/p.expected, 1/variance)
-		}
-	}
-	return belief.Mean
-}
-
-// surges returns the belief about each night's demand over its usual, less 1.
-func (d *Model) surges(paces []pace, drift float64) *recursive.Correlated {
-	belief, chance := recursive.NewProcess(len(paces), d.Noise.Surge, d.Noise.Decay), d.chance()
-	for i, row := range belief.Covariance {
-		for j := range row {
-			row[j] += unseenVariance * paces[i].unseen * paces[j].unseen
-		}
-	}
-	for i, p := range paces {
-		if expected := drift * p.expected; expected > 0 {
-			belief.Observe(i, p.booked/expected-1, chance/expected)
-		}
-	}
-	return belief
+	return Night{Demand: n.Demand, Hazard: n.Hazard, Surge: 1, Lump: d.Noise.Lump + floats.Sum(n.Demand)*d.Noise.Surge/2,
+		Stays: &Stays{Alone: 1}, Sensitivity: 1}
 }

@@ -10,8 +10,9 @@ import (
 
 // entry sums up the selling of one night.
 type entry struct {
-	night  hotel.Date
-	booked ByStage
+	night       hotel.Date
+	sensitivity float64
+	booked      ByStage
 	// exposure is the part of each stage's demand at base BAR that could have
 	// booked: less for days that are to come, were sold out or were dear.
 	exposure ByStage
@@ -26,13 +27,13 @@ func (e *entry) rooms() float64 { return floats.Sum(e.booked[:]) }
 func (d *Model) ledger(m *features.Morning, first, end hotel.Date, guests *response.Guests) []entry {
 	entries := make([]entry, max(0, end.Sub(first)))
 	for i := range entries {
-		entries[i].night = first.Add(i)
+		entries[i] = entry{night: first.Add(i), sensitivity: d.Sensitivity(first.Add(i))}
 	}
 	curves := d.Responses(guests)
-	for s := range sales(m, first, end, &d.Stays, inRooms) {
+	for s := range sales(m, first, end, &d.Stays, inRooms, soldOut) {
 		e, stage := &entries[s.night-first], stageOf[s.daysOut]
 		e.booked[stage] += s.booked
-		e.exposure[stage] += s.open * curves[stage].Sales(s.price)
+		e.exposure[stage] += s.open * curves[stage].Sales(response.Felt(s.price, e.sensitivity))
 	}
 	for i := range entries {
 		for stage := range Stages {

@@ -20,21 +20,28 @@ type Model struct {
 	// Hazard is the daily chance that a room on the books is cancelled in time to be sold again.
 	Hazard ByStage `json:"hazard"`
 	Noise  Noise   `json:"noise"`
+	// SellOut is, for each night of the year, the chance that it sells out at base BAR.
+	SellOut [hotel.Year]float64 `json:"sell_out"`
+	// MeanRationing is the elasticity at which base BAR would be the best fixed
+	// price, averaged over the year's demand.
+	MeanRationing float64 `json:"mean_rationing"`
 }
 
 // Guess returns the model of a hotel with no history: half full, with stays of
 // one night and no cancellations.
 func Guess(rooms int) *Model {
 	return &Model{Season: fitSeason(nil, nil, float64(rooms)/2), Curves: guessedCurves(),
-		Stays: measureStays(nil, 0, inRooms), Noise: guessedNoise}
+		Stays: measureStays(nil, 0, inRooms), Noise: guessedNoise, MeanRationing: 1}
 }
 
-// Fit learns from the nights that are over, taking guests to have responded to
-// Pricer's rates as given.
-func Fit(m *features.Morning, guests *response.Guests) *Model {
+// Refit returns the model learned from the nights that are over. Guests are
+// taken to have responded to Pricer's rates as they and the earlier model say.
+func (d *Model) Refit(m *features.Morning, guests *response.Guests) *Model {
 	first, end := history(m)
-	d := &Model{Curves: guessedCurves(), Stays: measureStays(m.Holds, first, inRooms), Hazard: fitHazard(m.Holds, first, end)}
-	entries := d.ledger(m, first, end, guests)
+	earlier := *d
+	earlier.Stays = measureStays(m.Holds, first, inRooms)
+	entries := earlier.ledger(m, first, end, guests)
+	d = &Model{Stays: earlier.Stays, Hazard: fitHazard(m.Holds, first, end)}
 	for i := range entries {
 		if entries[i].rooms() > 0 {
 			d.Nights++
@@ -43,6 +50,7 @@ func Fit(m *features.Morning, guests *response.Guests) *Model {
 	d.Curves = fitCurves(entries)
 	d.Season = fitSeason(levelsOf(entries, &d.Curves), m.Property.Events, float64(m.Property.Rooms)/2)
 	d.Noise = d.fitNoise(entries, m.Property.Events)
+	d.fitSellOut(float64(m.Property.Rooms))
 	return d
 }
 

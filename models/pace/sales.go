@@ -11,13 +11,23 @@ import (
 )
 
 const (
-	// fullShare of the rooms makes a night full: the last few are of the wrong type,
-	// out of order or too few for the party.
-	fullShare = 0.985
-	// lastDayOpen is the part of the day on which a night fills that it is taken to have been on sale.
-	lastDayOpen = 0.6
 	// silence is the number of days without a booking after which the records are taken to have stopped.
 	silence = 21
+)
+
+// A cutoff says when a night no longer shows its demand.
+type cutoff struct {
+	// full is the share of the rooms at which it is closed, and lastDay the part of
+	// the day on which it gets there that it is taken to have been on sale.
+	full, lastDay float64
+}
+
+var (
+	// soldOut allows for the last few rooms being of the wrong type, out of order
+	// or too few for the party.
+	soldOut = cutoff{full: 0.985, lastDay: 0.6}
+	// roomy keeps to days that began with rooms to spare, when price alone decides how many sell.
+	roomy = cutoff{full: 0.93, lastDay: 1}
 )
 
 // sale is one day of selling one night.
@@ -43,6 +53,15 @@ func recorded(m *features.Morning) (from, to hotel.Date) {
 	return from, to
 }
 
+// lastArrival returns the last night that the books are sure to speak for: an
+// export may have been cut off after it.
+func lastArrival(m *features.Morning) (last hotel.Date) {
+	for i := range m.Holds {
+		last = max(last, m.Holds[i].Arrival)
+	}
+	return last
+}
+
 // desk replays the selling of a run of nights, one day at a time. Its slices
 // have reach more nights at each end.
 type desk struct {
@@ -50,14 +69,15 @@ type desk struct {
 	origin                    hotel.Date
 	open, price, test, booked []float64
 	// gross is the rooms ever booked so far. A night cannot be full until it reaches full.
-	gross []int
-	full  int
+	gross   []int
+	full    int
+	lastDay float64
 }
 
 // sales yields every recorded day on which a night from first up to end was on sale.
-func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count measure) iter.Seq[*sale] {
+func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count measure, c cutoff) iter.Seq[*sale] {
 	return func(yield func(*sale) bool) {
-		d, charged := newDesk(m, first, end), chargedPeriods(m, first-hotel.Horizon)
+		d, charged := newDesk(m, first, end, c), chargedPeriods(m, first-hotel.Horizon)
 		from, to := recorded(m)
 		holds := m.Holds
 		var s sale
@@ -87,9 +107,9 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 	}
 }
 
-func newDesk(m *features.Morning, first, end hotel.Date) *desk {
+func newDesk(m *features.Morning, first, end hotel.Date, c cutoff) *desk {
 	n := max(0, end.Sub(first)) + 2*reach
-	return &desk{Morning: m, origin: first - reach, gross: make([]int, n), full: int(fullShare*float64(m.Property.Rooms)) + 1,
+	return &desk{Morning: m, origin: first - reach, gross: make([]int, n), full: int(c.full*float64(m.Property.Rooms)) + 1, lastDay: c.lastDay,
 		open: make([]float64, n), price: make([]float64, n), test: make([]float64, n), booked: make([]float64, n)}
 }
 
@@ -122,7 +142,7 @@ func (d *desk) setOpen(day hotel.Date, low, high int) (tight int) {
 		case d.Rooms(night, day) >= d.full:
 			d.open[i], tight = 0, i
 		case d.Rooms(night, day+1) >= d.full:
-			d.open[i], tight = lastDayOpen, i
+			d.open[i], tight = d.lastDay, i
 		default:
 			d.open[i] = 1
 		}

@@ -2,6 +2,7 @@ package pace
 
 import (
 	"math"
+	"slices"
 
 	"pricer/features"
 	"pricer/hotel"
@@ -13,30 +14,41 @@ import (
 // would mostly cancel out.
 const blockNights = 14
 
-// BlockOf numbers the runs of nights that share a price test. They start on a
-// Sunday, which few stays run into.
-func BlockOf(night hotel.Date) int { return int(night-3) / blockNights }
+// BlockOf returns the number and the first night of the run of nights that share
+// a price test with night. Runs start on a Sunday, which few stays run into.
+func BlockOf(night hotel.Date) (block int, first hotel.Date) {
+	const sunday = 3
+	block = int(night-sunday) / blockNights
+	return block, hotel.Date(block*blockNights + sunday)
+}
 
 // Trials returns the bookings made under Pricer's own rates, beside the usual.
 func (d *Model) Trials(m *features.Morning) []response.Block {
 	if len(m.PriceLists) == 0 {
 		return nil
 	}
-	first, end := max(m.PriceLists[0].AsOf, m.AsOf-2*hotel.Year), m.AsOf+hotel.Horizon
+	first, end := max(m.PriceLists[0].AsOf, m.AsOf-2*hotel.Year), min(m.AsOf+hotel.Horizon, lastArrival(m)+1)
+	if first >= end {
+		return nil
+	}
 	stays, toCome := measureStays(m.Holds, first, inBookings), d.Curves.toCome()
 	daily := d.dailyBookings(m, first, end)
-	cells := make([]trialCells, BlockOf(end)-BlockOf(first)+1)
-	for s := range sales(m, first, end, &stays, inBookings) {
-		stage := stageOf[s.daysOut]
-		cells[BlockOf(s.night)-BlockOf(first)].add(s, s.open*daily[s.night-first][stage], toCome[stage] > 0.5)
+	cells := make([][]trialCell, end-first)
+	for s := range sales(m, first, end, &stays, inBookings, roomy) {
+		stage, sensitivity := stageOf[s.daysOut], d.Sensitivity(s.night)
+		cells[s.night-first] = addTrial(cells[s.night-first], response.Trial{Price: response.Felt(s.price, sensitivity), Test: s.test * sensitivity,
+			Expected: s.open * daily[s.night-first][stage], Booked: s.booked, Early: toCome[stage] > 0.5})
 	}
-	var blocks []response.Block
+	blocks := []response.Block{nil}
 	for i := range cells {
-		if block, tested := cells[i].block(); tested {
-			blocks = append(blocks, block)
+		if _, start := BlockOf(first.Add(i)); start == first.Add(i) {
+			blocks = append(blocks, nil)
+		}
+		if night := trialsOf(cells[i]); night != nil {
+			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], night)
 		}
 	}
-	return blocks
+	return slices.DeleteFunc(blocks, func(b response.Block) bool { return b == nil })
 }
 
 // dailyBookings returns the usual bookings a day in each stage of each night.
@@ -59,37 +71,39 @@ func (d *Model) dailyBookings(m *features.Morning, first, end hotel.Date) []BySt
 	return daily
 }
 
-// trialCells sum a block's sales by half of the booking curve, price and test.
+// trialCell sums the days on which a night had about the same price and test.
 // Price and Test hold sums weighted by Expected.
-type trialCells [2][priceCells][testCells]response.Trial
-
-const (
-	priceCells, priceCell = 40, 0.05
-	testCells, testCell   = 9, 0.025
-)
-
-func (c *trialCells) add(s *sale, expected float64, early bool) {
-	half := 0
-	if early {
-		half = 1
-	}
-	price := min(priceCells-1, int(s.price/priceCell))
-	test := max(0, min(testCells-1, int(math.Round(s.test/testCell))+testCells/2))
-	t := &c[half][price][test]
-	*t = response.Trial{Price: t.Price + expected*s.price, Test: t.Test + expected*s.test,
-		Expected: t.Expected + expected, Booked: t.Booked + s.booked, Early: early}
+type trialCell struct {
+	price, test int
+	response.Trial
 }
 
-func (c *trialCells) block() (block response.Block, tested bool) {
-	for half := range c {
-		for price := range c[half] {
-			for _, t := range c[half][price] {
-				if t.Expected > 0 {
-					t.Price, t.Test = t.Price/t.Expected, t.Test/t.Expected
-					block, tested = append(block, t), tested || t.Test != 0
-				}
-			}
+func addTrial(cells []trialCell, t response.Trial) []trialCell {
+	const priceStep, testStep = 0.1, 0.04
+	price, test := int(math.Round(t.Price/priceStep)), int(math.Round(t.Test/testStep))
+	i := len(cells) - 1
+	for i >= 0 && (cells[i].price != price || cells[i].test != test || cells[i].Early != t.Early) {
+		i--
+	}
+	if i < 0 {
+		i, cells = len(cells), append(cells, trialCell{price, test, response.Trial{Early: t.Early}})
+	}
+	c := &cells[i]
+	c.Price, c.Test = c.Price+t.Expected*t.Price, c.Test+t.Expected*t.Test
+	c.Expected, c.Booked = c.Expected+t.Expected, c.Booked+t.Booked
+	return cells
+}
+
+// trialsOf returns a night's trials, or nil if it was never tested.
+func trialsOf(cells []trialCell) (night response.Night) {
+	if !slices.ContainsFunc(cells, func(c trialCell) bool { return c.Test != 0 }) {
+		return nil
+	}
+	for _, c := range cells {
+		if c.Expected > 0 {
+			c.Price, c.Test = c.Price/c.Expected, c.Test/c.Expected
+			night = append(night, c.Trial)
 		}
 	}
-	return block, tested
+	return night
 }

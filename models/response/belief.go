@@ -5,14 +5,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
-const (
-	// Usual is the mean elasticity of the prior when the hotel gives none.
-	Usual = 1.15
-	// spread is the prior's standard deviation of log elasticity.
-	spread = 0.65
-)
+// Usual is the prior's mean elasticity for a hotel that gives none and never sells out.
+const Usual = 1.15
 
 // tilts are the levels by which early bookers may be more elastic than the
 // hotel's guests as a whole, and late ones less, with their prior weights.
@@ -28,6 +25,8 @@ type Evidence struct {
 	Late  byCurve[float64] `json:"late"`
 	// Bookings is the number of bookings made under a price test.
 	Bookings float64 `json:"bookings"`
+	// Own is what the hotel's own prices say, or nil if they did not look random.
+	Own *Slope `json:"own,omitempty"`
 }
 
 // Belief is a probability for each sampled curve.
@@ -37,18 +36,18 @@ type Belief struct {
 	level [levels]float64
 }
 
-// Believe weighs a log-normal prior with the given mean elasticity by the
+// Believe weighs a prior with the given mean elasticity by the
 // evidence: pₖ ∝ priorₖ × likelihoodₖ.
 func (e *Evidence) Believe(prior float64) *Belief {
 	var early, late byCurve[float64]
 	b := &Belief{}
-	centre := math.Log(max(lowest, prior)) - spread*spread/2
 	for shape := range shapes {
 		for level := range levels {
-			z := (math.Log(elasticityAt(float64(level))) - centre) / spread
+			elasticity := elasticityAt(float64(level))
+			weight := density(elasticity, prior) * e.Own.likelihood(elasticity)
 			for _, tilt := range tilts {
 				up, down := within(level+tilt.levels), within(level-tilt.levels)
-				p := tilt.weight * math.Exp(-z*z/2+e.Early[shape][up]+e.Late[shape][down])
+				p := weight * tilt.weight * math.Exp(e.Early[shape][up]+e.Late[shape][down])
 				b.level[level] += p
 				early[shape][up] += p
 				late[shape][down] += p
@@ -64,6 +63,16 @@ func (e *Evidence) Believe(prior float64) *Belief {
 		}
 	}
 	return b
+}
+
+// density is the prior of log elasticity, a mixture of two normals: most hotels are near the mean, but
+// published figures run from 0.14 to well above 1.
+func density(elasticity, mean float64) float64 {
+	const unusual, spread, wideSpread = 0.4, 0.35, 0.9
+	logNormal := func(sigma float64) float64 {
+		return distuv.Normal{Mu: math.Log(max(lowest, mean)) - sigma*sigma/2, Sigma: sigma}.Prob(math.Log(elasticity))
+	}
+	return (1-unusual)*logNormal(spread) + unusual*logNormal(wideSpread)
 }
 
 func within(level int) int { return max(0, min(levels-1, level)) }

@@ -1,6 +1,9 @@
 package response
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Trial sums the days on which some nights were sold at about one price.
 type Trial struct {
@@ -12,13 +15,17 @@ type Trial struct {
 	Early bool
 }
 
-// Block is the trials of neighbouring nights, whose demand may be above or below
-// the usual by one unknown factor.
-type Block []Trial
+// Night is the trials of one night, whose demand may be above or below the usual
+// by an unknown factor.
+type Night []Trial
+
+// Block is a run of nights that shared their tests, and a part of that factor.
+type Block []Night
 
 const (
-	// blockPrior is the weight, in bookings, of the belief that a block's demand is the usual.
-	blockPrior = 25
+	// blockPrior is the weight, in bookings, of the belief that a block's demand is
+	// the usual; nightPrior, that a night's is its block's.
+	blockPrior, nightPrior = 20, 10
 	// bands part the trials into those well below, around and well above base
 	// BAR. Their differing slopes tell the shapes apart.
 	bands = 3
@@ -43,7 +50,7 @@ type fit struct {
 func Weigh(blocks []Block) *Evidence {
 	e := &Evidence{}
 	for _, block := range blocks {
-		for _, t := range block {
+		for _, t := range slices.Concat(block...) {
 			if t.Test != 0 {
 				e.Bookings += t.Booked
 			}
@@ -53,11 +60,12 @@ func Weigh(blocks []Block) *Evidence {
 		return e
 	}
 	var fits byCurve[fit]
+	var scratch []tally
 	best := &fits[0][0]
 	for shape, curves := range sampled() {
 		for level, c := range curves {
 			f := &fits[shape][level]
-			if *f = fitCurve(c, blocks); f.misfit(0)+f.misfit(1) < best.misfit(0)+best.misfit(1) {
+			if *f, scratch = fitCurve(c, blocks, scratch); f.misfit(0)+f.misfit(1) < best.misfit(0)+best.misfit(1) {
 				best = f
 			}
 		}
@@ -72,44 +80,70 @@ func Weigh(blocks []Block) *Evidence {
 	return e
 }
 
-func fitCurve(c *Curve, blocks []Block) fit {
-	var booked, expected float64
-	for _, block := range blocks {
-		b, e := block.totals(c)
-		booked, expected = booked+b, expected+e
-	}
-	var f fit
-	for _, block := range blocks {
-		f.add(c, block, booked/expected)
-	}
-	return f
+// sums holds the trials of one half and band under one curve: Σ test × booked,
+// and the sums of test × expected and test² × expected.
+type sums struct{ booked, test, square float64 }
+
+// tally is a night under one curve.
+type tally struct {
+	booked, expected float64
+	sums             [2][bands]sums
 }
 
-func (b Block) totals(c *Curve) (booked, expected float64) {
-	for _, t := range b {
-		booked, expected = booked+t.Booked, expected+t.Expected*c.Sales(t.Price)
+func (n Night) tally(c *Curve) (t tally) {
+	for i := range n {
+		trial := &n[i]
+		expected, s := trial.Expected*c.Sales(trial.Price), &t.sums[trial.half()][trial.band()]
+		t.booked, t.expected = t.booked+trial.Booked, t.expected+expected
+		*s = sums{s.booked + trial.Test*trial.Booked, s.test + trial.Test*expected, s.square + trial.Test*trial.Test*expected}
+	}
+	return t
+}
+
+func totals(nights []tally) (booked, expected float64) {
+	for i := range nights {
+		booked, expected = booked+nights[i].booked, expected+nights[i].expected
 	}
 	return booked, expected
 }
 
-// add folds in a block, whose level is fitted between its own bookings and the
-// hotel's overall level.
-func (f *fit) add(c *Curve, block Block, overall float64) {
-	booked, expected := block.totals(c)
-	level := (booked + blockPrior) / (expected + blockPrior/overall)
-	var sums [2][bands]struct{ miss, test, square float64 }
-	for _, t := range block {
-		predicted, s := level*t.Expected*c.Sales(t.Price), &sums[t.half()][t.band()]
-		s.miss += t.Test * (t.Booked - predicted)
-		s.test += t.Test * predicted
-		s.square += t.Test * t.Test * predicted
+func fitCurve(c *Curve, blocks []Block, nights []tally) (fit, []tally) {
+	nights = nights[:0]
+	for _, block := range blocks {
+		for _, night := range block {
+			nights = append(nights, night.tally(c))
+		}
 	}
-	for half := range sums {
-		for band, s := range sums[half] {
-			variance, m := s.square-s.test*s.test/(booked+blockPrior), &f.moments[half][band]
-			variance = max(variance, s.square/20)
-			m.sum, m.variance = m.sum+s.miss, m.variance+variance
-			f.scatter, f.poisson = f.scatter+s.miss*s.miss, f.poisson+variance
+	var f fit
+	booked, expected := totals(nights)
+	rest := nights
+	for _, block := range blocks {
+		f.add(rest[:len(block)], booked/expected)
+		rest = rest[len(block):]
+	}
+	return f, nights
+}
+
+// add folds in a block. Its level is fitted between its own bookings and the
+// hotel's overall level, and each night's between its own and the block's. What
+// the levels absorb of the tests is taken off the variance.
+func (f *fit) add(nights []tally, overall float64) {
+	booked, expected := totals(nights)
+	shared := (booked + blockPrior) / (expected + blockPrior/overall)
+	for half := range f.moments {
+		for band := range bands {
+			var miss, square, absorbed, left, weight float64
+			for i := range nights {
+				n, s := &nights[i], &nights[i].sums[half][band]
+				level := (n.booked + nightPrior) / (n.expected + nightPrior/shared)
+				test, kept := level*s.test, nightPrior/(n.booked+nightPrior)
+				miss, square = miss+s.booked-test, square+level*s.square
+				absorbed += test * test / (n.booked + nightPrior)
+				left, weight = left+kept*test, weight+kept*n.booked
+			}
+			variance, m := max(square/20, square-absorbed-left*left/(weight+blockPrior)), &f.moments[half][band]
+			m.sum, m.variance = m.sum+miss, m.variance+variance
+			f.scatter, f.poisson = f.scatter+miss*miss, f.poisson+variance
 		}
 	}
 }

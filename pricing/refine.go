@@ -16,5 +16,5 @@ func Refine(m *features.Morning, table *zakrules.Table) (*refine.Proposal, error
 	if d.Pace == nil {
 		return nil, errors.New(strings.Join(d.Failed, "; "))
 	}
-	return refine.Propose(m, table, d.Pace, d.Evidence.Believe(priorElasticity(m.Property.Elasticity)))
+	return refine.Propose(m, table, d.Pace, d.belief(m))
 }

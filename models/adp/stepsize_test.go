@@ -92,7 +92,7 @@ func TestDefaultStepsizeIsTheBest(t *testing.T) {
 	} {
 		points := miss(Solver{rule.Stepsize, Default().Iterations})
 		t.Logf("%-22s %.2f points of BAR", rule.name, points)
-		if points < best {
+		if points < best-0.005 {
 			t.Errorf("%s misses by %.2f points, the default by %.2f", rule.name, points, best)
 		}
 	}

@@ -92,7 +92,11 @@ func (u *Upload) partsOf(lines []line) []hotel.Reservation {
 			p.night = span{l.Arrival, l.Departure}
 		}
 		i, repeated := at[p]
-		u.Report.noteIf(repeated, repeatedID)
+		if repeated && samePart(parts[i], l.Reservation) {
+			u.Report.note(repeatedID)
+		} else if repeated {
+			u.Report.note(conflictingID)
+		}
 		if !repeated {
 			at[p], parts = len(parts), append(parts, l.Reservation)
 		} else if u.explicit || l.Status != hotel.Confirmed || parts[i].Status == hotel.Confirmed {

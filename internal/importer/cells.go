@@ -98,6 +98,9 @@ func (s *scan) amount(column int, text string) (float64, string) {
 // price reads an amount of the property's currency, in major units.
 func (s *scan) price(column int, text string) float64 {
 	value, unit := s.amount(column, text)
+	if s.fault == nil && s.mayBeGroupedText(text, value) {
+		s.fault = s.askMark(column, text)
+	}
 	if unit != "" && s.fault == nil && !s.isOwnCurrency(unit) {
 		s.failCurrency(column, unit)
 	}

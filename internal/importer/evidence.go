@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -111,8 +112,23 @@ func (s *scan) settleMark(column int, text string) error {
 	case !comma && digits == 3:
 		s.mark = sheet.Point
 	default:
-		return ask("decimal", "row %d, column %q: %.40s could have decimals or thousands, and nothing in the file settles it; "+
-			"name the decimal mark with --decimal point or --decimal comma (decimal= in the API)", s.row.Number, s.table.Header[column], text)
+		return s.askMark(column, text)
 	}
 	return nil
+}
+
+// mayBeGroupedText reports whether a workbook's 1.104, read as value, is more
+// likely text with a thousands point than one of the workbook's own numbers.
+func (s *scan) mayBeGroupedText(text string, value float64) bool {
+	digits := s.property.Currency.Digits
+	if !s.table.IsWorkbook() || s.options.Decimal != "" || s.mark != sheet.Point || digits == 3 || !strings.Contains(text, ".") {
+		return false
+	}
+	_, _, err := sheet.Amount(text, 0)
+	return errors.Is(err, sheet.ErrMark) && (value < 10 || digits == 0 || strings.HasSuffix(text, "0"))
+}
+
+func (s *scan) askMark(column int, text string) error {
+	return ask("decimal", "row %d, column %q: %.40s could have decimals or thousands, and nothing in the file settles it; "+
+		"name the decimal mark with --decimal point or --decimal comma (decimal= in the API)", s.row.Number, s.table.Header[column], text)
 }

@@ -26,7 +26,7 @@ type Report struct {
 	Mapping   []Column   `json:"mapping,omitzero" doc:"The columns that were read. No other is."`
 	DateOrder string     `json:"date_order,omitzero" doc:"How dates such as 03/04/2026 were read."`
 	Dated     hotel.Date `json:"dated,omitzero" doc:"The day given to records that do not say when they were shopped or made."`
-	Preview   Preview    `json:"preview" doc:"The first records, as understood."`
+	Preview   Preview    `json:"preview,omitzero" doc:"The first records, as understood."`
 
 	Rows      int `json:"rows" doc:"Rows that were read without fault."`
 	Records   int `json:"records" doc:"The records that those rows make."`
@@ -76,6 +76,7 @@ const (
 	withoutStatus  = "with an empty status, taken as standing"
 	reinstated     = "standing, though they have a cancellation date"
 	repeatedID     = "rows that repeat an id for the same room, counted once"
+	conflictingID  = "rows that repeat an id with other values, taken as corrections; if they are further rooms, say what tells them apart with --map room=Header"
 	severalRooms   = "reservations of several rows, one for each room"
 	notReservation = "rows left out for their status, such as enquiries and blocks"
 	otherHotel     = "rows of other hotels, left out"

@@ -70,7 +70,7 @@ func (s *reservationScan) read() {
 	if s.cell(fID) != "" {
 		l.ID = s.id()
 	}
-	l.ModifiedOn, l.Rooms = s.optionalDate(fModifiedOn), 1
+	l.ModifiedOn, l.Rooms = s.optionalDate(fModifiedOn), roomsListed(s.cell(fRoom))
 	if s.cell(fRooms) != "" {
 		if l.Rooms = s.count(fRooms); l.Rooms == 0 && l.Status != hotel.Confirmed {
 			l.Rooms = 1 // some systems empty a cancelled reservation
@@ -86,13 +86,24 @@ func (s *reservationScan) read() {
 	}
 }
 
+// roomsListed counts room numbers such as "101, 102". Anything else, such as
+// "Double Room, Sea View", is one room.
+func roomsListed(text string) (n int) {
+	for room := range strings.SplitSeq(text, ",") {
+		if n++; !hasDigit(room) || strings.Contains(strings.TrimSpace(room), " ") {
+			return 1
+		}
+	}
+	return n
+}
+
 // id reads the reservation's id as it was before a spreadsheet took it for a number.
 func (s *reservationScan) id() string {
 	id := s.name(s.columns[fID])
 	if whole, cut := strings.CutSuffix(id, ".0"); cut && strings.Trim(whole, "0123456789") == "" {
 		return whole
 	}
-	if strings.Contains(id, "E+") {
+	if strings.Contains(id, "E+") && !s.table.IsWorkbook() {
 		if _, err := sheet.Number(id, sheet.Point); err == nil {
 			s.fail(s.columns[fID], "a spreadsheet has rounded this id; export again, and keep the column as text")
 		}

@@ -7,7 +7,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"pricer/db"
-	"pricer/hotel"
 	"pricer/internal/desk"
 	"pricer/internal/importer"
 	"pricer/internal/sheet"
@@ -42,9 +41,9 @@ type uploadParams struct {
 	DateOrder   sheet.Order `query:"date_order" enum:"day-first,month-first" doc:"How to read 03/04/2026, where the file does not show it."`
 	Decimal     string      `query:"decimal" enum:"point,comma" doc:"The decimal mark, where the file does not show it."`
 	Hotel       string      `query:"hotel" doc:"The hotel to take from a file of several."`
-	ShoppedOn   hotel.Date  `query:"shopped_on" doc:"The day of competitor rates that have none."`
-	MadeOn      hotel.Date  `query:"made_on" doc:"The day of forecasts that have none."`
-	DecidedOn   hotel.Date  `query:"decided_on" doc:"The day of decisions that have none."`
+	ShoppedOn   DateParam   `query:"shopped_on" doc:"The day of competitor rates that have none."`
+	MadeOn      DateParam   `query:"made_on" doc:"The day of forecasts that have none."`
+	DecidedOn   DateParam   `query:"decided_on" doc:"The day of decisions that have none."`
 	SkipBadRows bool        `query:"skip_bad_rows" doc:"Store the good rows and list the others, rather than refuse them all."`
 }
 
@@ -90,7 +89,7 @@ func uploadRoute[Record any](s *Server, kind importer.Kind, summary string) {
 		}
 		upload.Options = importer.Options{
 			Kind: kind, Map: in.Map, Status: in.Status, DateOrder: in.DateOrder, Decimal: in.Decimal, Sheet: in.Sheet,
-			Hotel: in.Hotel, Dated: max(in.ShoppedOn, in.MadeOn, in.DecidedOn), SkipBadRows: in.SkipBadRows,
+			Hotel: in.Hotel, Dated: max(in.ShoppedOn.Date, in.MadeOn.Date, in.DecidedOn.Date), SkipBadRows: in.SkipBadRows,
 		}
 		return answer(s.desk.Import(ctx, actor(ctx), in.ID, upload))
 	})

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"pricer/features"
 	"pricer/hotel"
@@ -28,6 +29,7 @@ func (tx *Tx) History(ctx context.Context, asOf hotel.Date) (h hotel.History, er
 	if err != nil {
 		return h, err
 	}
+	unifySpellings(h.CompetitorRates)
 	if err := forecastTable.each(ctx, tx, appendTo(&h.Forecasts), `made_on < $2 AND date >= $3`, asOf, since); err != nil {
 		return h, err
 	}
@@ -51,6 +53,21 @@ func (tx *Tx) Reservations(ctx context.Context, asOf hotel.Date) ([]hotel.Reserv
 		}
 	}, `(booked_on < $2 OR id IS NOT NULL)`, asOf)
 	return importer.Unfold(reservations, several), err
+}
+
+// unifySpellings keeps a competitor whose name was shopped in two letter cases
+// from counting twice.
+func unifySpellings(shops []hotel.CompetitorRate) {
+	lower, chosen := map[string]string{}, map[string]string{}
+	for _, c := range shops {
+		if _, seen := lower[c.Competitor]; !seen {
+			name := strings.ToLower(c.Competitor)
+			lower[c.Competitor], chosen[name] = name, max(chosen[name], c.Competitor)
+		}
+	}
+	for i := 0; i < len(shops) && len(chosen) < len(lower); i++ {
+		shops[i].Competitor = chosen[lower[shops[i].Competitor]]
+	}
 }
 
 func appendTo[T any](list *[]T) func(*T) { return func(record *T) { *list = append(*list, *record) } }

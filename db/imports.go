@@ -70,9 +70,9 @@ func (tx *Tx) Import(ctx context.Context, u *importer.Upload, actor, source stri
 		return nil
 	}
 	err = tx.pg.QueryRow(ctx, `
-		INSERT INTO imports (property, kind, source, actor, added, changed, unchanged, active_on, carried, last_seq)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id`,
-		tx.key, r.Kind, source, actor, r.Added, r.Changed, r.Unchanged, u.ActiveOn, w.carried.ranges(), w.lastSeq).Scan(&r.Import)
+		INSERT INTO imports (property, kind, source, actor, added, changed, unchanged, active_on, with_ids, carried, last_seq)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING id`,
+		tx.key, r.Kind, source, actor, r.Added, r.Changed, r.Unchanged, u.ActiveOn, u.WithIDs, w.carried.ranges(), w.lastSeq).Scan(&r.Import)
 	if err == nil {
 		err = tx.remember(ctx, r.Kind, u.Aliases)
 	}

@@ -124,6 +124,8 @@ func TestOverlappingExports(t *testing.T) {
 		"no ids, new prices":                  {[]string{export(stands, gone5), export(",0,cancelled,26-05-05", ",120,ok,")}, "2/120", "1/120"},
 		"no ids, a stale export":              {[]string{export(stands, gone5), export(stands, stands)}, "2/200", "1/100"},
 		"no ids, a cancellation without date": {[]string{export(stands, stands, gone5), export(goneUndated)}, "3/300", "2/200"},
+		"ids after none":                      {[]string{export(stands, stands, ",70,ok,"), export("A"+stands, "B"+gone5, "C"+stands), export("A" + gone8)}, "4/370", "2/170"},
+		"none after ids":                      {[]string{export("A"+stands, "B"+gone5), export(gone8, gone5, ",70,ok,"), export("A" + stands)}, "3/270", "1/70"},
 		"no ids, two channels": {[]string{"booked,arrival,nights,rate,source\n26-05-01,26-06-01,1,100,Direct",
 			"booked,arrival,nights,rate,source\n26-05-01,26-06-01,1,80,Agent"}, "2/180", "2/180"},
 		"nights, a window that moves on": {[]string{nights + "A,26-05-01,26-06-01,10\nA,26-05-01,26-06-02,20", nights + "A,26-05-01,26-06-02,25\nA,26-05-01,26-06-03,30"},

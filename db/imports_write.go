@@ -29,15 +29,15 @@ type importWriter struct {
 func (w *importWriter) write(ctx context.Context, u *importer.Upload, knownUntil hotel.Date) error {
 	switch u.Report.Kind {
 	case importer.Reservations:
-		return reservationTable.write(ctx, w, u.Bookings(knownUntil))
+		return reservationTable.write(ctx, w, u.Bookings(knownUntil), func(b *batch[importer.Booking]) error { return w.tx.matchAcross(ctx, u, b) })
 	case importer.BAR:
-		return barTable.write(ctx, w, u.BAR())
+		return barTable.write(ctx, w, u.BAR(), nil)
 	case importer.CompetitorRates:
-		return shopTable.write(ctx, w, u.CompetitorRates())
+		return shopTable.write(ctx, w, u.CompetitorRates(), nil)
 	case importer.Forecasts:
-		return forecastTable.write(ctx, w, u.Forecasts())
+		return forecastTable.write(ctx, w, u.Forecasts(), nil)
 	default:
-		return decisionTable.write(ctx, w, u.Decisions())
+		return decisionTable.write(ctx, w, u.Decisions(), nil)
 	}
 }
 
@@ -65,85 +65,59 @@ func (h *rowHead) read(w *wire) {
 	h.fields(w)
 }
 
-// batch is some of an upload's groups on their way into a table.
-type batch[T any] struct {
-	heads    []rowHead // of the stored records, in the order of their keys
-	stored   []T
-	replaced []pgtype.TID
-	copy     wire
-}
-
-// write takes a feed's batches in turn. Postgres copies one in while the next is made ready.
-func (t recordTable[T]) write(ctx context.Context, w *importWriter, feed importer.Feed[T]) (err error) {
+// write takes a feed's batches in turn. Postgres copies one in while the next
+// is made ready. lookAgain, if not nil, may revise the steps of a batch.
+func (t recordTable[T]) write(ctx context.Context, w *importWriter, feed importer.Feed[T], lookAgain func(*batch[T]) error) (err error) {
 	var copying errgroup.Group
 	defer func() { err = errors.Join(err, copying.Wait()) }()
-	first := w.lastSeq == 0
-	var b batch[T]
+	first, b := w.lastSeq == 0, &batch[T]{}
 	for groups, err := range feed.Batches {
-		b = batch[T]{heads: b.heads[:0], stored: b.stored[:0], copy: wire{out: make([]byte, 0, len(b.copy.out)*9/8)}}
-		if err == nil && !first {
-			if copying.Wait() != nil {
-				return nil
-			}
-			err = t.lookUp(ctx, w.tx, &b, groups)
+		if err != nil || !first && copying.Wait() != nil {
+			return err
+		}
+		if b.reset(); !first {
+			err = t.lookUp(ctx, w.tx, b, keysOf(groups))
+		}
+		if b.merge(feed, groups); err == nil && !first && lookAgain != nil {
+			err = lookAgain(b)
 		}
 		if err != nil {
 			return err
 		}
-		if t.merge(w, &b, feed, groups); b.copy.err != nil || copying.Wait() != nil {
-			return b.copy.err
+		rows, replaced := t.encode(w, b)
+		if rows.err != nil || copying.Wait() != nil {
+			return rows.err
 		}
-		if rows, replaced := b.copy.out, b.replaced; len(rows) > 0 && !w.report.DryRun {
-			copying.Go(func() error { return t.store(ctx, w.tx, rows, replaced) })
+		if len(rows.out) > 0 && !w.report.DryRun {
+			copying.Go(func() error { return t.store(ctx, w.tx, rows.out, replaced) })
 		}
 	}
 	return nil
 }
 
-// lookUp finds the records in force that have the groups' keys. OFFSET 0 holds
-// the planner to one index probe a key, whatever its statistics say.
-func (t recordTable[T]) lookUp(ctx context.Context, tx *Tx, b *batch[T], groups []importer.Group[T]) error {
-	keys := make([]int64, len(groups))
-	for i, g := range groups {
-		keys[i] = g.Key
-	}
-	var zero T
-	return tx.eachRow(ctx, func(w *wire) {
-		b.heads, b.stored = append(b.heads, rowHead{}), append(b.stored, zero)
-		b.heads[len(b.heads)-1].read(w)
-		t.fields(w, &b.stored[len(b.stored)-1])
-	}, `SELECT found.* FROM unnest($2::bigint[]) WITH ORDINALITY AS wanted (hash, place), LATERAL (
-			SELECT ctid, `+headColumns+`, `+t.columns+` FROM `+t.name+` WHERE property = $1 AND key = wanted.hash AND live OFFSET 0
-		) AS found ORDER BY wanted.place`, tx.key, keys)
-}
-
-func (t recordTable[T]) merge(w *importWriter, b *batch[T], feed importer.Feed[T], groups []importer.Group[T]) {
-	var steps []importer.Step[T]
-	heads, stored := b.heads, b.stored
+// encode returns a batch's new rows as COPY takes them, and where the rows that they replace lie.
+func (t recordTable[T]) encode(w *importWriter, b *batch[T]) (rows *wire, replaced []pgtype.TID) {
+	const usualRow = 192 // bytes
+	rows = &wire{out: make([]byte, 0, usualRow*len(b.steps))}
 	width, property := uint16(strings.Count(headColumns+",property,"+t.columns, ",")+1), int(w.tx.key)
-	for _, g := range groups {
-		n := 0
-		for n < len(heads) && heads[n].key == g.Key {
-			n++
+	var head rowHead
+	for i, step := range b.steps {
+		var old rowHead
+		if step.Effect != importer.Adds {
+			old = b.heads[step.Stored]
 		}
-		steps = feed.Merge(steps[:0], stored[:n], g.Records)
-		for _, step := range steps {
-			var old rowHead
-			if step.Effect != importer.Adds {
-				old = heads[step.Stored]
-			}
-			if step.Effect == importer.Replaces {
-				b.replaced = append(b.replaced, old.at)
-			}
-			if head, isNew := w.take(step.Effect, g.Key, old); isNew {
-				b.copy.out = be.AppendUint16(b.copy.out, width)
-				head.fields(&b.copy)
-				b.copy.int(&property)
-				t.fields(&b.copy, step.Record)
-			}
+		if step.Effect == importer.Replaces {
+			replaced = append(replaced, old.at)
 		}
-		heads, stored = heads[n:], stored[n:]
+		var isNew bool
+		if head, isNew = w.take(step.Effect, b.keys[i], old); isNew {
+			rows.out = be.AppendUint16(rows.out, width)
+			head.fields(rows)
+			rows.int(&property)
+			t.fields(rows, step.Record)
+		}
 	}
+	return rows, replaced
 }
 
 // take counts a record, and returns the head of its row if it needs a new one.

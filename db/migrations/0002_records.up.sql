@@ -11,6 +11,7 @@ CREATE TABLE imports (
     unchanged  integer NOT NULL,
     -- The latest activity in a reservations import.
     active_on  date,
+    with_ids   boolean NOT NULL,
     -- The rows it carried, new or already there, as pairs of a first and a last seq.
     carried    bigint[] NOT NULL,
     -- The highest seq of the property's records of this kind so far.

@@ -66,6 +66,9 @@ func (s *scan) adjustmentsArePoints() bool {
 }
 
 func (s *scan) adjustment(points bool) float64 {
+	if s.cell(fAdjustment) == "" {
+		s.fail(s.columns[fAdjustment], "give an adjustment, such as 10%% or 0.1, or a rate")
+	}
 	value, unit := s.amount(s.columns[fAdjustment], s.cell(fAdjustment))
 	if unit != "" && unit != "%" {
 		s.fail(s.columns[fAdjustment], "an adjustment is a share of the BAR, such as 10%% or 0.1")

@@ -74,15 +74,18 @@ type Upload struct {
 	// ActiveOn is the latest day, up to today, on which one of the reservations
 	// was booked, changed or cancelled. The export was made no earlier.
 	ActiveOn hotel.Date
+	// WithIDs says whether any of the reservations has an id.
+	WithIDs bool
 
 	property *hotel.Property
 	today    hotel.Date
 	options  Options
 	// explicit marks records that a program sent as they should be, unlike an
 	// export, which may be out of date.
-	explicit bool
-	nights   span    // what a file with a row for each night covers
-	revenue  float64 // in minor units, of the reservations that stand
+	explicit   bool
+	withoutIDs bool
+	nights     span    // what a file with a row for each night covers
+	revenue    float64 // in minor units, of the reservations that stand
 
 	lines     pile[line]
 	bar       pile[hotel.BAR]

@@ -41,10 +41,21 @@ func (u *Upload) addLine(l line) error {
 	}
 	if l.ID == "" {
 		l.ModifiedOn = 0 // nothing says what it would be a version of
-		return u.lines.add(keyOf("", l.BookedOn, l.Arrival, l.Departure), l)
 	}
-	return u.lines.add(keyOf(l.ID, l.ModifiedOn), l)
+	u.WithIDs, u.withoutIDs = u.WithIDs || l.ID != "", u.withoutIDs || l.ID == ""
+	return u.lines.add(Key(&l.Reservation), l)
 }
+
+// Key returns what a reservation is stored under.
+func Key(r *hotel.Reservation) int64 {
+	if r.ID == "" {
+		return KeyWithoutID(r)
+	}
+	return keyOf(r.ID, r.ModifiedOn)
+}
+
+// KeyWithoutID returns what a reservation would be stored under had it come without an id.
+func KeyWithoutID(r *hotel.Reservation) int64 { return keyOf("", r.BookedOn, r.Arrival, r.Departure) }
 
 // checkText is hotel.CheckText, but quick for the short ASCII of most rows.
 func checkText(field, text string) error {

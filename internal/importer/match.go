@@ -14,7 +14,7 @@ func (u *Upload) Bookings(knownUntil hotel.Date) Feed[Booking] {
 		for i := range incoming {
 			steps = append(steps, Step[Booking]{Record: &incoming[i], Stored: -1})
 		}
-		match(steps[start:], stored)
+		match(steps[start:], stored, rounds)
 		for i := start; i < len(steps); i++ {
 			step := &steps[i]
 			if step.Stored >= 0 {
@@ -88,6 +88,7 @@ type round struct {
 	status, cancelledOn, price, traits bool // what else they must share
 	ontoStanding                       bool // the stored one must stand
 	undated                            bool // one of the two must be a cancellation without a date
+	across                             bool // one has an id and the other none
 }
 
 // rounds go from the surest pairing to the least sure. A new cancellation takes
@@ -104,8 +105,40 @@ var rounds = []round{
 	{},
 }
 
+// roundsAcross pair a booking that has an id with one that has none. They may
+// well be from different sources, so the price must agree too.
+var roundsAcross = []round{
+	{across: true, price: true, status: true, cancelledOn: true},
+	{across: true, price: true, status: true, undated: true},
+	{across: true, price: true, ontoStanding: true},
+	{across: true, price: true},
+}
+
+// MatchesAcross reports whether the upload's new bookings may be stored ones
+// that came the other way: without an id if these have one, or with one if these have none.
+func (u *Upload) MatchesAcross() bool { return u.WithIDs != u.withoutIDs && (u.WithIDs || !u.explicit) }
+
+// MatchAcross gives a new effect to those of the steps, which all add a booking,
+// that turn out to be versions of such stored ones. The pair keeps its id.
+func (u *Upload) MatchAcross(steps []Step[Booking], stored []Booking) {
+	match(steps, stored, roundsAcross)
+	for i := range steps {
+		step := &steps[i]
+		if step.Stored < 0 {
+			continue
+		}
+		b, old := step.Record, &stored[step.Stored]
+		if b.ID == "" {
+			b.ID, b.ModifiedOn, b.Nightly, b.More = old.ID, old.ModifiedOn, old.Nightly, old.More
+		}
+		if step.Effect = u.effect(b, old); step.Effect == Repeats && old.ID == "" {
+			step.Effect = Replaces
+		}
+	}
+}
+
 func (r round) likeness(b *Booking) likeness {
-	if b.ID != "" {
+	if b.ID != "" && !r.across {
 		return likeness{id: b.ID, modifiedOn: b.ModifiedOn}
 	}
 	l := likeness{bookedOn: b.BookedOn, arrival: b.Arrival, departure: b.Departure}
@@ -126,7 +159,7 @@ func (r round) likeness(b *Booking) likeness {
 
 // match sets each step's Stored to a different stored booking, where there is
 // one that it can be a version of.
-func match(steps []Step[Booking], stored []Booking) {
+func match(steps []Step[Booking], stored []Booking, rounds []round) {
 	if len(stored) == 0 {
 		return
 	}

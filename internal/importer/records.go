@@ -100,7 +100,7 @@ type CompetitorRateRecord struct {
 }
 
 func (rec CompetitorRateRecord) addTo(in *fieldReader) error {
-	c := hotel.CompetitorRate{Competitor: strings.TrimSpace(rec.Competitor), Date: in.date("date", rec.Date),
+	c := hotel.CompetitorRate{Competitor: rec.Competitor, Date: in.date("date", rec.Date),
 		Rate: in.property.Currency.Money(rec.Rate), SoldOut: rec.SoldOut}
 	if c.ShoppedOn = cmp.Or(in.date("shopped_on", rec.ShoppedOn), in.defaultDay(c.Date)); in.fault != nil {
 		return in.fault

@@ -82,7 +82,7 @@ const (
 	otherHotel     = "rows of other hotels, left out"
 	notRecord      = "totals, notes or repeated headers, left out"
 	overwritten    = "given twice with different values; the later row holds"
-	noValue        = "rows without a value, left out"
+	noValue        = "without a value, left out"
 	unavailable    = "sold out, closed or restricted"
 	overCapacity   = "with more rooms than the hotel has"
 	ownRate        = "rates of the hotel itself or of the whole market, left out"

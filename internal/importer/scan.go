@@ -138,7 +138,7 @@ func (s *scan) readRows(ctx context.Context, read func()) error {
 // isFurniture reports whether a row that is no record belongs to a printed
 // report: a total, the header again, or the units below the header.
 func (s *scan) isFurniture() bool {
-	units := s.row.Number == s.sample[0].Number && s.filled() > 1 && !slices.ContainsFunc(s.row.Cells, hasDigit)
+	units := s.row.Number == s.sample[0].Number && !slices.ContainsFunc(s.row.Cells, hasDigit) && (s.filled() > 1 || s.row.Cells[0] == "")
 	return units || slices.Equal(s.row.Cells, s.table.Header) || s.row.IsTotal() && !s.hasDate()
 }
 

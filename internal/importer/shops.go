@@ -12,7 +12,7 @@ import (
 )
 
 func (u *Upload) addShop(c hotel.CompetitorRate) error {
-	if c.SoldOut {
+	if c.Competitor = strings.Join(strings.Fields(c.Competitor), " "); c.SoldOut {
 		c.Rate = 0
 	}
 	if err := cmp.Or(c.Validate(), checkText("competitor", c.Competitor)); err != nil {
@@ -67,10 +67,9 @@ func shopRows(base *scan) (rowReader, error) {
 	if err := s.require(fDate); err != nil {
 		return rowReader{}, err
 	}
-	if s.has(fCompetitor) {
-		return rowReader{read: s.read}, s.require(fRate)
+	if s.has(fCompetitor) && s.has(fRate) {
+		return rowReader{read: s.read}, nil
 	}
-	s.columns[fStatus], s.columns[fSoldOut] = -1, -1
 	for i, header := range s.table.Header {
 		if !slices.Contains(s.columns[:], i) && !s.claimed[i] && !s.isOwn(header) && !isStatistic(header) && s.holdsRates(i) {
 			s.row = sheet.Row{Number: 1, Cells: s.table.Header}
@@ -81,9 +80,9 @@ func shopRows(base *scan) (rowReader, error) {
 		return rowReader{}, ask("", "the competitors' names are not UTF-8; save the file as CSV UTF-8")
 	}
 	if len(s.wide) == 0 {
-		return rowReader{}, s.require(fCompetitor)
+		return rowReader{}, cmp.Or(s.require(fCompetitor), s.require(fRate))
 	}
-	s.columns[fRate] = -1
+	s.columns[fRate], s.columns[fCompetitor], s.columns[fStatus], s.columns[fSoldOut] = -1, -1, -1, -1
 	return rowReader{read: s.read}, nil
 }
 
@@ -173,7 +172,10 @@ func (s *shopScan) readRate(shop hotel.CompetitorRate, column int) {
 	case shop.SoldOut || strings.ContainsFunc(text, unicode.IsLetter) && noRoom.MatchString(text):
 		shop.SoldOut = true
 	case sheet.IsBlank(text):
+		s.Report.note(noValue)
 		return
+	case !hasDigit(text):
+		s.fail(column, "write a rate, or sold out, or leave the cell empty")
 	default:
 		shop.Rate = s.property.Currency.Money(s.price(column, text))
 		if shop.SoldOut = shop.Rate == 0; shop.Rate < 0 || shop.Rate > hotel.MaxMoney {

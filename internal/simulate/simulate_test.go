@@ -183,3 +183,11 @@ func BenchmarkOptimizerInTheCity(b *testing.B) {
 		}
 	}
 }
+
+func TestTheRefinedTableBeatsTheOneItStartedFrom(t *testing.T) {
+	t.Parallel()
+	_, got := compare(t, Options{Markets: markets(t, "small"), Policies: []string{"zak", Refined}, Seeds: 1, FirstSeed: 1, Days: 91})
+	if refined, start := got[Refined].LiftOverOwn.Mean, got["zak"].LiftOverOwn.Mean; refined <= max(0, start) {
+		t.Errorf("refined gains %.3f over the hotel's own BAR, and the starting table %.3f", refined, start)
+	}
+}

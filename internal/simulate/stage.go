@@ -64,6 +64,7 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	h, policy := s.past.Clone(), c.New(s.world)
 	property := s.world.Property
 	property.LivePolicy = policy.Name()
+	property.BaseBAR = s.world.OwnBAR(s.end) // for nights past the world's end, whose base would be derived every morning
 	run := pricing.Run{Table: s.table, Policies: []pricing.Policy{policy}}
 	if c.learn != nil {
 		table, err := c.learn(ctx, s)

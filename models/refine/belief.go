@@ -8,8 +8,8 @@ import (
 	"pricer/zakrules"
 )
 
-// The prior's standard deviations, as adjustments.
-var (
+// The prior's standard deviations, as adjustments, and its correlations.
+const (
 	// levelDoubt is how far the whole table may be off, as when the BAR is too high.
 	levelDoubt = 0.2
 	// factorDoubt is the same for one bucket, and for the effect of one factor.

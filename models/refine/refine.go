@@ -71,6 +71,9 @@ func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, gues
 	}
 	p := &Proposal{AsOf: m.AsOf, BaseVersion: table.Version, Convention: table.Convention, Nights: len(past), Response: guests.Estimate(), Changes: []Change{}}
 	seen := observe(m, past, guests)
+	if len(seen.tallies) == 0 {
+		return nil, hotel.Invalidf("%s has no base BAR for its past nights: set base_bar, or upload a BAR calendar", m.Property.ID)
+	}
 	belief := believe(table, seen)
 	for row := range zakrules.Rows {
 		for b := range features.Bucket(features.Buckets) {

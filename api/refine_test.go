@@ -2,15 +2,18 @@ package api_test
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"testing"
 	"time"
 
 	"pricer/api"
 	"pricer/db"
+	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/desk"
 	"pricer/internal/market"
+	"pricer/zakrules"
 )
 
 func TestAProposalIsAdoptedOnlyAsItWasSeen(t *testing.T) {
@@ -39,10 +42,15 @@ func TestAProposalIsAdoptedOnlyAsItWasSeen(t *testing.T) {
 	}
 	c.do(http.MethodPost, path, adoption).refused(http.StatusConflict, "new proposal")
 
-	// With no factor known the table gives the mean of its rows, and a hotel that
-	// never fills its 100 rooms has had them all moved to one δ.
-	got := decode[desk.Outcome](c.ok(http.MethodPost, "inn/what-if", `{"days_out":0,"base_bar":100,"inputs":{}}`))
-	if change := proposal.Changes[0]; change.Bucket != 0 || got.Policies["zak"].Adjustment != -change.Delta {
-		t.Errorf("the table gives %+v after adopting %+v", got.Policies["zak"], change)
+	// With no factor known, the table gives the mean of its rows.
+	want := zakrules.Default().Delta(features.Factors{}, 0)
+	for _, change := range proposal.Changes {
+		if change.Bucket == 0 {
+			want += (change.Delta - change.Was) / zakrules.Rows
+		}
+	}
+	got := decode[desk.Outcome](c.ok(http.MethodPost, "inn/what-if", `{"days_out":0,"base_bar":100,"inputs":{}}`)).Policies["zak"]
+	if math.Abs(got.Adjustment+want) > 1e-6 {
+		t.Errorf("the table gives %g after adoption, want %g", got.Adjustment, -want)
 	}
 }

@@ -16,5 +16,6 @@ func Refine(m *features.Morning, table *zakrules.Table) (*refine.Proposal, error
 	if d.Pace == nil {
 		return nil, errors.New(strings.Join(d.Failed, "; "))
 	}
-	return refine.Propose(m, table, d.Pace, d.belief(m))
+	g := Optimizer{}.believe(d, m.Property.Elasticity)
+	return refine.Propose(m, table, d.Pace, refine.Guests{Belief: g.Belief, Prior: g.prior, Anchor: g.anchor})
 }

@@ -12,7 +12,7 @@ import (
 
 type refineCommand struct {
 	Property string     `required:"" help:"The property's id."`
-	AsOf     hotel.Date `placeholder:"DATE" help:"Learn from the nights before this morning. Default: that of the run being served, else today."`
+	AsOf     hotel.Date `placeholder:"DATE" help:"Learn from the nights before this morning. Default: that of the run being served, else the latest."`
 	Adopt    bool       `help:"Store the proposed table as a new version."`
 	formatFlag
 }

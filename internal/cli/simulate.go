@@ -13,7 +13,7 @@ import (
 type simulateCommand struct {
 	Market     []string   `xor:"market" placeholder:"NAME" help:"Built-in markets: city, resort, soft, small, inelastic. Default: all."`
 	Property   string     `xor:"market" placeholder:"ID" help:"Simulate a market calibrated to this property's history instead."`
-	AsOf       hotel.Date `placeholder:"DATE" help:"With --property, calibrate to the year before this morning. Default: today."`
+	AsOf       hotel.Date `placeholder:"DATE" help:"With --property, calibrate to the year before this morning. Default: that of the run being served, else the latest."`
 	Policy     []string   `placeholder:"NAME" help:"Policies to set beside the fixed cards: occupancy-ladder, forecast-ladder, zak, refined, neural, kernel, myopic, lookahead, optimizer, informed, or all. Default: all but the slow refined, neural and kernel."`
 	Seeds      int        `placeholder:"N" help:"Worlds to draw in each market. Default: 3."`
 	FirstSeed  uint64     `placeholder:"N" help:"The first of their seeds. Default: 1000."`
@@ -70,7 +70,7 @@ func (c *simulateCommand) calibrated(e *env) (o simulate.Options, err error) {
 	if err != nil {
 		return o, err
 	}
-	m, err := d.Morning(e.ctx, c.Property, c.AsOf)
+	m, err := d.Hindsight(e.ctx, c.Property, c.AsOf)
 	if err != nil {
 		return o, err
 	}

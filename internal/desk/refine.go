@@ -1,11 +1,13 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 
 	"pricer/db"
+	"pricer/features"
 	"pricer/hotel"
 	"pricer/models/refine"
 	"pricer/pricing"
@@ -18,17 +20,30 @@ type Refinement struct {
 	refine.Proposal
 }
 
-// ProposeRules learns a better rule table from the nights before asOf, which
-// defaults to the morning of the run being served, else today. It stores nothing.
-func (d *Desk) ProposeRules(ctx context.Context, id string, asOf hotel.Date) (*Refinement, error) {
-	if asOf == 0 {
-		s, err := d.Snapshot(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		asOf = s.Run.AsOf
+// Hindsight returns the morning from which to look back on a property's history.
+// Unless asOf names one, it is that of the run being served; with no run it is
+// today's, or, if bookings stopped over four weeks ago, the one after the last.
+func (d *Desk) Hindsight(ctx context.Context, id string, asOf hotel.Date) (*features.Morning, error) {
+	const silence = 28
+	s, err := d.Snapshot(ctx, id)
+	if err != nil {
+		return nil, err
 	}
+	asOf = cmp.Or(asOf, s.Run.AsOf)
 	m, err := d.Morning(ctx, id, asOf)
+	if err != nil || asOf != 0 || len(m.Holds) == 0 {
+		return m, err
+	}
+	if last := m.Holds[len(m.Holds)-1].From; m.AsOf.Sub(last) > silence {
+		return d.Morning(ctx, id, last+1)
+	}
+	return m, nil
+}
+
+// ProposeRules learns a better rule table from the nights before asOf, which
+// defaults as in Hindsight. It stores nothing.
+func (d *Desk) ProposeRules(ctx context.Context, id string, asOf hotel.Date) (*Refinement, error) {
+	m, err := d.Hindsight(ctx, id, asOf)
 	if err != nil {
 		return nil, err
 	}

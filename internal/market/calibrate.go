@@ -24,9 +24,12 @@ const (
 // who walked away, so guests' price elasticity at the BAR is given, not fitted.
 func Calibrate(morning *features.Morning, elasticity float64) (Market, error) {
 	p := pastOf(morning)
-	if p.end.Sub(p.first) < leastNights || len(p.stays) < leastStays || morning.BaseBAR(p.first).Rate == 0 {
-		return Market{}, hotel.Invalidf("%s has too little history to simulate: import at least %d nights and %d paid stays from the year before %s",
+	if p.end.Sub(p.first) < leastNights || len(p.stays) < leastStays {
+		return Market{}, hotel.Invalidf("%s has too little history to simulate: import at least %d nights and %d stays from the year before %s",
 			morning.Property.ID, leastNights, leastStays, morning.AsOf)
+	}
+	if morning.BaseBAR(p.first).Rate == 0 || morning.BaseBAR(p.end-1).Rate == 0 {
+		return Market{}, hotel.Invalidf("%s has no base BAR for %s to %s: set base_bar, or upload a BAR calendar", morning.Property.ID, p.first, p.end-1)
 	}
 	m := Market{Property: morning.Property, BAR: p.card(), Surges: p.surges(), Season: [12]float64(slices.Repeat([]float64{1}, 12))}
 	m.Rooms, m.Worth, m.Events = min(m.Rooms, mostRooms), m.BAR, nil

@@ -11,6 +11,8 @@ import (
 // Past is the demand that a night turned out to have.
 type Past struct {
 	Night hotel.Date
+	// Sensitivity is the night's price elasticity over the hotel's.
+	Sensitivity float64
 	// Demand holds, by days out, the rooms that guests would have booked and kept
 	// at base BAR had the hotel never filled.
 	Demand [hotel.Horizon]float64
@@ -25,7 +27,7 @@ func (d *Model) Hindsight(m *features.Morning, nights int, guests *response.Gues
 	for _, e := range d.ledger(m, max(first, end.Add(-nights)), end, guests) {
 		shares := d.Curves.shares(e.night)
 		if seen := e.seen(shares); seen > leastSeen && e.rooms() > 0 {
-			p, stays := Past{Night: e.night}, 1.0
+			p, stays := Past{Night: e.night, Sensitivity: e.sensitivity}, 1.0
 			for daysOut, stage := range stageOf {
 				missed := e.rooms() / seen * shares[stage] * (1 - e.exposure[stage])
 				p.Demand[daysOut] = stays * max(0, e.booked[stage]+missed) / width(stage)

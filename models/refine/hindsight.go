@@ -1,15 +1,11 @@
 package refine
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/adp"
 	"pricer/models/pace"
-	"pricer/models/response"
 )
 
 // byBucket holds a number for each bucket.
@@ -31,59 +27,9 @@ func end(b features.Bucket) int {
 	return (b + 1).Start()
 }
 
-// seller knows the best price in each bucket for any value of a room. Prices and
-// values are multiples of base BAR.
-type seller struct {
-	curves  [features.Buckets]*response.Curve
-	menus   [features.Buckets]*adp.Menu
-	highest float64
-}
-
-// newSeller takes guests to be stretch times as elastic as believed.
-func newSeller(past []pace.Past, guests *response.Guests, stretch float64, g hotel.Guardrails) *seller {
-	var demand, toCome byBucket
-	for i := range past {
-		sums := inBuckets(&past[i].Demand, hotel.Horizon)
-		floats.Add(demand[:], sums[:])
-	}
-	floats.CumSum(toCome[:], demand[:])
-	s := &seller{highest: 1 + g.MaxAdjustment}
-	for b := range demand {
-		believed := guests.At((toCome[b] - demand[b]/2) / floats.Sum(demand[:]))
-		s.curves[b] = response.NewCurve(func(price float64) float64 { return math.Pow(believed.Sales(price), stretch) })
-		s.menus[b] = adp.NewMenu(s.curves[b], 0, 1+g.MinAdjustment, s.highest)
-	}
-	return s
-}
-
-// value returns the least value of a room at which the best prices sell no more
-// than the free rooms.
-func (s *seller) value(demand *byBucket, free float64) float64 {
-	const halvings = 10
-	oversold := func(value float64) bool {
-		sold := 0.0
-		for b, rooms := range demand {
-			sold += rooms * s.curves[b].Sales(s.menus[b].Price(value))
-		}
-		return sold > free
-	}
-	if !oversold(0) {
-		return 0
-	}
-	low, high := 0.0, s.highest
-	for range halvings {
-		if middle := (low + high) / 2; oversold(middle) {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	return (low + high) / 2
-}
-
 // view is a night that is over, as it stood some days before.
 type view struct {
-	night   hotel.Date
+	*pace.Past
 	daysOut int
 	// rooms is the demand of the days that the view stands for, and toCome that
 	// from the view on.
@@ -91,13 +37,6 @@ type view struct {
 	toCome byBucket
 	// free counts the rooms not yet taken by guests who went on to stay.
 	free float64
-}
-
-// best returns the adjustment that the view should have had, and whether the
-// night's rooms were worth anything.
-func (s *seller) best(v *view) (adjustment float64, filled bool) {
-	value := s.value(&v.toCome, v.free)
-	return s.menus[features.BucketOf(v.daysOut)].Price(value) - 1, value > 0
 }
 
 // views looks at each night a few times in each bucket, unless it was full by
@@ -111,9 +50,9 @@ func views(m *features.Morning, past []pace.Past) []view {
 		for b := range features.Bucket(features.Buckets) {
 			for look := range looks {
 				from, to := b.Start()+look*(end(b)-b.Start())/looks, b.Start()+(look+1)*(end(b)-b.Start())/looks
-				v := view{night: p.Night, daysOut: (from + to) / 2, rooms: floats.Sum(p.Demand[from:to])}
-				if v.rooms > 0 && m.Rooms(v.night, v.night.Add(-v.daysOut)) < m.Property.Rooms {
-					v.toCome, v.free = inBuckets(&p.Demand, v.daysOut), float64(m.Property.Rooms)-floats.Sum(kept[v.night][v.daysOut+1:])
+				v := view{Past: p, daysOut: (from + to) / 2, rooms: floats.Sum(p.Demand[from:to])}
+				if v.rooms > 0 && m.Rooms(v.Night, v.Night.Add(-v.daysOut)) < m.Property.Rooms {
+					v.toCome, v.free = inBuckets(&p.Demand, v.daysOut), float64(m.Property.Rooms)-floats.Sum(kept[v.Night][v.daysOut+1:])
 					all = append(all, v)
 				}
 			}

@@ -6,7 +6,6 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/models/pace"
-	"pricer/models/response"
 )
 
 // cell is a state and a bucket. Its sixth factor is always unknown, and others may be.
@@ -44,12 +43,12 @@ type tally struct {
 // add takes the views in order of night.
 func (t *tally) add(v *view, weight, best float64, filled bool) {
 	t.weight, t.sum, t.squares, t.rooms = t.weight+weight, t.sum+weight*best, t.squares+weight*best*best, t.rooms+v.rooms
-	if v.night/7 != t.lastNight/7 {
+	if v.Night/7 != t.lastNight/7 {
 		t.week = 0
 	}
 	t.weekSquares, t.week = t.weekSquares+weight*(weight+2*t.week), t.week+weight
-	if v.night != t.lastNight {
-		t.lastNight, t.nights = v.night, t.nights+1
+	if v.Night != t.lastNight {
+		t.lastNight, t.nights = v.Night, t.nights+1
 		if filled {
 			t.filled++
 		}
@@ -68,17 +67,16 @@ type observations struct {
 	doubt byBucket
 }
 
-func observe(m *features.Morning, past []pace.Past, guests *response.Belief) *observations {
+func observe(m *features.Morning, past []pace.Past, guests Guests) *observations {
 	e := guests.Estimate()
-	sell := func(elasticity float64) *seller {
-		return newSeller(past, &guests.Guests, elasticity/e.Elasticity, m.Property.Guardrails)
-	}
-	believed, low, high := sell(e.Elasticity), sell(e.Low), sell(e.High)
+	believed := newSeller(past, guests, 1, m.Property.Guardrails)
+	guests.Anchor = 0
+	low, high := newSeller(past, guests, e.Low/e.Elasticity, m.Property.Guardrails), newSeller(past, guests, e.High/e.Elasticity, m.Property.Guardrails)
 	o, tallies := &observations{}, make(map[cell]*tally)
 	var weights byBucket
 	for _, v := range views(m, past) {
-		day := v.night.Add(-v.daysOut)
-		state := m.State(v.night, day, features.Estimates{Forecast: m.PickupForecast(v.night, day)})
+		day := v.Night.Add(-v.daysOut)
+		state := m.State(v.Night, day, features.Estimates{Forecast: m.PickupForecast(v.Night, day)})
 		c, weight := cellOf(state.Factors(), features.BucketOf(v.daysOut)), v.rooms*state.BaseBAR
 		if weight == 0 {
 			continue

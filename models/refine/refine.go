@@ -63,7 +63,7 @@ func (c Change) Clear() bool { return c.Was < c.Low || c.Was > c.High }
 //
 // The sixth factor describes the hotel, not the night, so two rows that differ
 // only in it get the same δ.
-func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, guests *response.Belief) (*Proposal, error) {
+func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, guests Guests) (*Proposal, error) {
 	past := usual.Hindsight(m, maxNights, &guests.Guests)
 	if len(past) < MinNights {
 		return nil, hotel.Invalidf("%s has %d past nights with bookings before %s, and refining the table needs %d: import more reservations",

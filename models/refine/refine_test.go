@@ -11,6 +11,7 @@ import (
 	"pricer/models/pace"
 	"pricer/models/refine"
 	"pricer/models/response"
+	"pricer/pricing"
 	"pricer/zakrules"
 )
 
@@ -37,7 +38,7 @@ func propose(m *features.Morning, table *zakrules.Table, e float64) (*refine.Pro
 	guests := new(response.Evidence).Believe(e)
 	curve := response.NewCurve(func(x float64) float64 { return math.Exp(-e * (x - 1)) })
 	guests.Early, guests.Late = *curve, *curve
-	return refine.Propose(m, table, pace.Fit(m, &guests.Guests), guests)
+	return refine.Propose(m, table, pace.Fit(m, &guests.Guests), refine.Guests{Belief: guests, Prior: guests})
 }
 
 func refined(t *testing.T, m *features.Morning, table *zakrules.Table, e float64) (*refine.Proposal, *zakrules.Table) {
@@ -69,6 +70,18 @@ func TestAHotelWithRoomsToSpareLearnsTheMonopolyPrice(t *testing.T) {
 				t.Fatalf("%s: %+v", convention, c)
 			}
 		}
+	}
+}
+
+func TestWithoutEvidenceNightsThatWillNotFillStayAtTheBase(t *testing.T) {
+	t.Parallel()
+	p, err := pricing.Refine(inn(100, 200, always(20)), zakrules.Default())
+	if err != nil {
+		t.Fatal(err)
+	}
+	table, err := p.Apply(zakrules.Default())
+	if got := table.Delta(features.Factors{}, 1); err != nil || math.Abs(got) > 0.01 {
+		t.Errorf("δ is %.3f (%v), want 0", got, err)
 	}
 }
 

@@ -19,7 +19,7 @@ type simulateCommand struct {
 	FirstSeed  uint64     `placeholder:"N" help:"The first of their seeds. Default: 1000."`
 	Days       int        `placeholder:"N" help:"Nights to measure in each world. Default: 182."`
 	PriorScale float64    `placeholder:"X" help:"Multiply the optimiser's prior on price elasticity, to see what a wrong one costs."`
-	Quick      bool       `help:"A rough answer in seconds: by default fewer policies and 28 nights."`
+	Quick      bool       `help:"A rough answer in seconds: at most 50 rooms, retraining every four weeks, and by default two policies and 28 nights."`
 	formatFlag
 }
 

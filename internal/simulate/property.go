@@ -11,23 +11,29 @@ import (
 )
 
 // Like returns the options for a market calibrated to a property, with its
-// guardrails and rule table. Guests are as elastic as its price tests say, or
-// with no tests as its own setting does, or else as usual.
+// guardrails and rule table. Guests are as elastic as Pricer believes, or,
+// until there have been price tests, as the property's own setting says.
 func Like(m *features.Morning, table *zakrules.Table) (Options, error) {
 	elasticity := cmp.Or(m.Property.Elasticity, response.Usual)
-	if d := pricing.TrainResponse(m); d.Evidence != nil && d.Evidence.Bookings > 0 {
+	if d := pricing.TrainResponse(m); d.Response != nil && (m.Property.Elasticity == 0 || d.Evidence.Bookings > 0) {
 		elasticity = d.Response.Elasticity
 	}
 	calibrated, err := market.Calibrate(m, elasticity)
 	return Options{Markets: []market.Market{calibrated}, Table: table}, err
 }
 
-// Quick fills in what o leaves open so that one market takes seconds. Its
-// intervals are wide.
+// Quick makes one market take seconds: it scales the hotel and its demand down to
+// 50 rooms, retrains every four weeks, and fills in what o leaves open with two
+// policies and 28 nights. Its intervals are wide.
 func (o Options) Quick() Options {
+	const rooms = 50
+	o.Markets = o.markets()
+	for i := range o.Markets {
+		o.Markets[i].Rooms = min(rooms, o.Markets[i].Rooms)
+	}
 	if o.Policies == nil {
 		o.Policies = []string{pricing.Zak{}.Name(), pricing.Optimizer{}.Name()}
 	}
-	o.Seeds, o.Days = cmp.Or(o.Seeds, 3), cmp.Or(o.Days, 28)
+	o.Days, o.retrainDays = cmp.Or(o.Days, 28), 28
 	return o
 }

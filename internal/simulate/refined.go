@@ -14,14 +14,15 @@ import (
 // than the seed's, with other guests and surges.
 func refinedTable(ctx context.Context, s *stage) (*zakrules.Table, error) {
 	const elsewhere = 1 << 32
-	m := s.world.Market
-	h, err := newStage(m, s.table, s.seed+elsewhere, hotel.Year-m.Reach/3).trade(ctx, Enter("", pricing.Optimizer{}))
+	m, year := s.world.Market, s.Options
+	year.Days = hotel.Year - m.Reach/3
+	h, err := newStage(m, year, s.seed+elsewhere).trade(ctx, Enter("", pricing.Optimizer{}))
 	if err != nil {
 		return nil, err
 	}
-	proposal, err := pricing.Refine(features.NewMorning(m.Property, h.History, h.Today), s.table)
+	proposal, err := pricing.Refine(features.NewMorning(m.Property, h.History, h.Today), s.Table)
 	if err != nil {
 		return nil, err
 	}
-	return proposal.Apply(s.table)
+	return proposal.Apply(s.Table)
 }

@@ -45,12 +45,18 @@ type Options struct {
 	PriorScale float64
 	// Progress, if set, is called after each trial, one call at a time.
 	Progress func(done, total int)
+
+	retrainDays int
+}
+
+func (o Options) markets() []market.Market {
+	if o.Markets == nil {
+		return market.All()
+	}
+	return slices.Clone(o.Markets)
 }
 
 func (o Options) withDefaults() (Options, error) {
-	if o.Markets == nil {
-		o.Markets = market.All()
-	}
 	if slices.Contains(o.Policies, "all") {
 		o.Policies = Names()
 	}
@@ -61,7 +67,7 @@ func (o Options) withDefaults() (Options, error) {
 			}
 		}
 	}
-	o.Table = cmp.Or(o.Table, zakrules.Default())
+	o.Markets, o.Table, o.retrainDays = o.markets(), cmp.Or(o.Table, zakrules.Default()), cmp.Or(o.retrainDays, 7)
 	o.Seeds, o.FirstSeed, o.Days, o.PriorScale = cmp.Or(o.Seeds, 3), cmp.Or(o.FirstSeed, 1000), cmp.Or(o.Days, 182), cmp.Or(o.PriorScale, 1)
 	switch {
 	case o.Seeds < 1 || o.Seeds > MaxSeeds:
@@ -107,7 +113,7 @@ func Compare(ctx context.Context, o Options) (*Report, error) {
 			results[i] = append(results[i], make([]takings, o.Seeds))
 		}
 		for seed := range o.Seeds {
-			stage := sync.OnceValue(func() *stage { return newStage(m, o.Table, o.FirstSeed+uint64(seed), o.Days) })
+			stage := sync.OnceValue(func() *stage { return newStage(m, o, o.FirstSeed+uint64(seed)) })
 			for j, c := range contenders {
 				group.Go(func() (err error) {
 					if err = ctx.Err(); err != nil {

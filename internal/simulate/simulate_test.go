@@ -11,7 +11,6 @@ import (
 	"pricer/hotel"
 	"pricer/internal/market"
 	"pricer/pricing"
-	"pricer/zakrules"
 )
 
 func markets(t testing.TB, name string) []market.Market {
@@ -20,6 +19,14 @@ func markets(t testing.TB, name string) []market.Market {
 		t.Fatal(err)
 	}
 	return []market.Market{m}
+}
+
+func staged(t testing.TB, name string, days int) *stage {
+	o, err := Options{Days: days}.withDefaults()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newStage(markets(t, name)[0], o, 1)
 }
 
 func compare(t *testing.T, o Options) (*Report, map[string]Result) {
@@ -57,7 +64,7 @@ func (f stub) enter() Contender {
 
 func TestOwnBAREarnsWhatTheMarketSaysItDoes(t *testing.T) {
 	t.Parallel()
-	s := newStage(markets(t, "small")[0], zakrules.Default(), 1, 60)
+	s := staged(t, "small", 60)
 	got, err := s.play(t.Context(), Enter(OwnBAR, fixed{}))
 	var want hotel.Money
 	for _, revenue := range s.world.Earns(s.world.OwnBAR)[s.first-s.world.First:][:60] {
@@ -70,7 +77,7 @@ func TestOwnBAREarnsWhatTheMarketSaysItDoes(t *testing.T) {
 
 func TestTrainingOnlyWhatIsNeededChangesNoPrice(t *testing.T) {
 	t.Parallel()
-	s := newStage(markets(t, "small")[0], zakrules.Default(), 1, 7)
+	s := staged(t, "small", 7)
 	s.end = s.past.Today + 9
 	for _, c := range roster(1) {
 		if c.Needs == Everything || c.Name == Refined {
@@ -94,7 +101,7 @@ func TestTrainingOnlyWhatIsNeededChangesNoPrice(t *testing.T) {
 
 func TestBaselinesMeetTheGuardrails(t *testing.T) {
 	t.Parallel()
-	s := newStage(markets(t, "small")[0], zakrules.Default(), 1, 7)
+	s := staged(t, "small", 7)
 	h, err := s.trade(t.Context(), stub(func(s *pricing.Situation) (float64, error) { return 4*float64(s.Morning.AsOf%2) - 1, nil }).enter())
 	if err != nil {
 		t.Fatal(err)
@@ -176,7 +183,7 @@ func TestACancelledComparisonStops(t *testing.T) {
 }
 
 func BenchmarkOptimizerInTheCity(b *testing.B) {
-	s := newStage(markets(b, "city")[0], zakrules.Default(), 1, 28)
+	s := staged(b, "city", 28)
 	for b.Loop() {
 		if _, err := s.play(b.Context(), Enter("", pricing.Optimizer{})); err != nil {
 			b.Fatal(err)

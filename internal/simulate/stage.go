@@ -9,35 +9,31 @@ import (
 	"pricer/hotel"
 	"pricer/internal/market"
 	"pricer/pricing"
-	"pricer/zakrules"
 )
 
-const (
-	// historyDays are traded at the hotel's own BAR before a policy takes over:
-	// enough for every night to have a last year.
-	historyDays = hotel.Year + 56
-	retrainDays = 7
-)
+// historyDays are traded at the hotel's own BAR before a policy takes over:
+// enough for every night to have a last year.
+const historyDays = hotel.Year + 56
 
 var epoch = hotel.NewDate(2022, 1, 3)
 
 // stage is one world, traded up to the morning on which the policies take over.
 type stage struct {
+	Options
 	seed  uint64
-	table *zakrules.Table
 	world *market.World
 	past  *market.Hotel
 	// The nights from first up to, not including, end are measured.
 	first, end hotel.Date
 }
 
-func newStage(m market.Market, table *zakrules.Table, seed uint64, days int) *stage {
+func newStage(m market.Market, o Options, seed uint64) *stage {
 	// Steps of the golden ratio spread any run of seeds evenly round the year.
 	_, turn := math.Modf(float64(seed%1e6) * math.Phi)
 	opening := epoch.Add(int(turn * hotel.Year))
 	// The first nights are not measured: most of their rooms were sold before the policy took over.
-	s := &stage{seed: seed, table: table, first: opening.Add(historyDays + m.Reach/3)}
-	s.end = s.first.Add(days)
+	s := &stage{Options: o, seed: seed, first: opening.Add(historyDays + m.Reach/3)}
+	s.end = s.first.Add(o.Days)
 	s.world = m.World(seed, opening, s.end.Add(m.Reach))
 	s.past = s.world.Open()
 	s.past.TradeUntil(opening.Add(historyDays))
@@ -59,13 +55,13 @@ func (s *stage) play(ctx context.Context, c Contender) (takings, error) {
 	return takings{roomNights, revenue}, nil
 }
 
-// trade runs the hotel as production does: one run a morning, retraining weekly.
+// trade runs the hotel as production does: one run a morning, retraining now and then.
 func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	h, policy := s.past.Clone(), c.New(s.world)
 	property := s.world.Property
 	property.LivePolicy = policy.Name()
 	property.BaseBAR = s.world.OwnBAR(s.end) // for nights past the world's end, whose base would be derived every morning
-	run := pricing.Run{Table: s.table, Policies: []pricing.Policy{policy}}
+	run := pricing.Run{Table: s.Table, Policies: []pricing.Policy{policy}}
 	if c.learn != nil {
 		table, err := c.learn(ctx, s)
 		if err != nil {
@@ -75,7 +71,7 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	}
 	for day := 0; h.Today < s.end; day++ {
 		run.Morning, run.Nights = features.NewMorning(property, c.Needs.of(h), h.Today), s.nights(h.Today)
-		if day%retrainDays == 0 {
+		if day%s.retrainDays == 0 {
 			run.Models = c.Needs.train(run.Morning, run.Table)
 		}
 		calendar, err := pricing.Price(run)

@@ -38,7 +38,7 @@ func propose(m *features.Morning, table *zakrules.Table, e float64) (*refine.Pro
 	guests := new(response.Evidence).Believe(e)
 	curve := response.NewCurve(func(x float64) float64 { return math.Exp(-e * (x - 1)) })
 	guests.Early, guests.Late = *curve, *curve
-	return refine.Propose(m, table, pace.Fit(m, &guests.Guests), refine.Guests{Belief: guests, Prior: guests})
+	return refine.Propose(m, table, pace.Guess(m.Property.Rooms).Refit(m, &guests.Guests), refine.Guests{Belief: guests, Prior: guests})
 }
 
 func refined(t *testing.T, m *features.Morning, table *zakrules.Table, e float64) (*refine.Proposal, *zakrules.Table) {

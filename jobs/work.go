@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -45,13 +46,15 @@ func (r *Runner) Work(ctx context.Context) error {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &runWorker{Runner: r, stopping: ctx})
 	river.AddWorker(workers, &deliveryWorker{Runner: r, client: webhookClient(r.Destinations)})
+	river.AddWorker(workers, &pruneWorker{Runner: r})
 	client, err := river.NewClient(riverpgxv5.New(r.store.Pool), &river.Config{
 		Queues: map[string]river.QueueConfig{
 			river.QueueDefault: {MaxWorkers: cap(r.slots)},
 			deliveryQueue:      {MaxWorkers: deliveryWorkers},
 		},
 		Workers:              workers,
-		Logger:               r.log,
+		PeriodicJobs:         []*river.PeriodicJob{hourlyPruning()},
+		Logger:               slog.New(warnings{r.log.Handler()}),
 		FetchCooldown:        10 * time.Millisecond,
 		JobTimeout:           rescueAfter,
 		RescueStuckJobsAfter: rescueAfter,
@@ -75,18 +78,27 @@ func (r *Runner) Work(ctx context.Context) error {
 	}
 }
 
+// warnings keeps River's routine reports out of the log.
+type warnings struct{ slog.Handler }
+
+func (warnings) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+
 // sweep works from what is stored, not from timers, so nothing is lost in downtime.
 func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error {
+	queued, err := r.store.QueuedProperties(ctx) // first, so that a run which ends now is in one answer or the other
+	if err != nil {
+		return err
+	}
 	schedules, err := r.store.Schedules(ctx)
 	now := r.now()
 	var runs []river.InsertManyParams
 	for _, s := range schedules {
 		today, isDue := due(s, now)
-		if isDue {
+		if isDue && !queued[s.Property.ID] {
 			runs = append(runs, river.InsertManyParams{Args: Request{Property: s.Property.ID, AsOf: today, Scheduled: true}})
 		}
 		if s.OverridesEnd != 0 && s.OverridesEnd < today {
-			err = errors.Join(err, r.store.Change(ctx, s.Property.ID, func(tx *db.Tx) error { return Republish(ctx, tx, now) }))
+			err = errors.Join(err, r.endOverrides(ctx, s.Property.ID, now))
 		}
 	}
 	if len(runs) > 0 {
@@ -94,6 +106,13 @@ func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error 
 		err = errors.Join(err, insertErr)
 	}
 	return err
+}
+
+// endOverrides leaves a property that is busy with a long import to a later sweep.
+func (r *Runner) endOverrides(ctx context.Context, property string, now time.Time) error {
+	ctx, cancel := context.WithTimeout(ctx, sweepEvery)
+	defer cancel()
+	return r.store.Change(ctx, property, func(tx *db.Tx) error { return Republish(ctx, tx, now) })
 }
 
 // promptRetry tries a failed or rescued job again within seconds. River's own
@@ -124,6 +143,7 @@ func (w *runWorker) Work(ctx context.Context, job *river.Job[Request]) error {
 	case errors.Is(err, hotel.ErrInvalid): // trying again cannot help until the data changes
 		log.Error("run failed", "error", err)
 	case err != nil:
+		log.Error("run failed", "error", err, "attempt", job.Attempt)
 		return err
 	case run.Status == db.Held:
 		log.Error("run held", "reason", run.Message)

@@ -55,19 +55,24 @@ func findPrograms(ctx context.Context, c *cluster) (p *programs, err error) {
 	return p, err
 }
 
-// installed returns the folder of a Postgres on this machine that our user can
-// run, of the given major version if there is one.
-func (p *programs) installed(ctx context.Context, major string) string {
-	candidates := filepath.SplitList(os.Getenv("PATH"))
+// Folders returns the places on this machine that hold one of Postgres's programs.
+func Folders(program string) []string {
+	folders := filepath.SplitList(os.Getenv("PATH"))
 	for _, pattern := range []string{"/usr/lib/postgresql/*/bin", "/usr/pgsql-*/bin", "/opt/homebrew/opt/postgresql*/bin", "/usr/local/opt/postgresql*/bin"} {
 		found, _ := filepath.Glob(pattern) // the patterns are well formed
 		slices.Reverse(found)
-		candidates = append(candidates, found...)
+		folders = append(folders, found...)
 	}
-	for _, p.bin = range candidates {
-		if _, err := os.Stat(filepath.Join(p.bin, "initdb")); err != nil || !filepath.IsAbs(p.bin) {
-			continue
-		}
+	return slices.DeleteFunc(folders, func(folder string) bool {
+		_, err := os.Stat(filepath.Join(folder, program))
+		return err != nil || !filepath.IsAbs(folder)
+	})
+}
+
+// installed returns the folder of a Postgres on this machine that our user can
+// run, of the given major version if there is one.
+func (p *programs) installed(ctx context.Context, major string) string {
+	for _, p.bin = range Folders("initdb") {
 		out, err := p.command(ctx, "postgres", "--version").Output()
 		if err == nil && (major == "" || strings.Contains(string(out), ") "+major+".")) {
 			return p.bin

@@ -22,6 +22,8 @@ type pricerCommands struct {
 	Rules    rulesCommand    `cmd:"" help:"Print the rule table, or restore an earlier one."`
 	Rates    ratesCommand    `cmd:"" help:"Print a property's rates."`
 	Keys     keysCommand     `cmd:"" help:"Create, list and revoke API keys."`
+	Backup   backupCommand   `cmd:"" help:"Copy the whole database to a file, while Pricer runs."`
+	Restore  restoreCommand  `cmd:"" help:"Load a backup."`
 	Migrate  migrateCommand  `cmd:"" help:"Bring the database's schema up to date. Every other command does so too."`
 }
 

@@ -29,15 +29,16 @@ type Server struct {
 	desk    *desk.Desk
 	engine  *gin.Engine
 	api     huma.API
+	latency *latency
 	encoded sync.Map // property id to *encoded
 }
 
 // New returns the server with all its routes.
 func New(d *desk.Desk) *Server {
-	s := &Server{desk: d, engine: gin.New()}
+	s := &Server{desk: d, engine: gin.New(), latency: newLatency()}
 	s.engine.HandleMethodNotAllowed = true
 	s.engine.ForwardedByClientIP = false
-	s.engine.Use(gin.CustomRecovery(func(c *gin.Context, _ any) { refuse(c, http.StatusInternalServerError, desk.InternalFault) }))
+	s.engine.Use(s.observe, gin.CustomRecoveryWithWriter(nil, s.recovered), paceBody)
 	s.engine.NoRoute(func(c *gin.Context) {
 		refuse(c, http.StatusNotFound, "there is no such path; /openapi.json lists them")
 	})
@@ -45,6 +46,7 @@ func New(d *desk.Desk) *Server {
 	s.api = humagin.New(s.engine, config())
 
 	s.healthRoutes()
+	s.metricsRoute()
 	s.propertyRoutes()
 	s.uploadRoutes()
 	s.runRoutes()

@@ -22,6 +22,9 @@ const (
 	Stopped     DeliveryStatus = "stopped"    // the webhook was removed or replaced, or its receiver answered 410
 )
 
+// AttemptFailed is an outcome in the tallies. The delivery itself stays pending.
+const AttemptFailed DeliveryStatus = "failed"
+
 // Delivery is one webhook message and its latest attempt. It holds neither the
 // address nor the secret.
 type Delivery struct {
@@ -133,9 +136,9 @@ func (tx *Tx) EndAttempt(ctx context.Context, a Attempt, o Outcome) error {
 	if err != nil {
 		return err
 	}
-	outcome := string(Delivered)
+	outcome := Delivered
 	if o.Problem != "" {
-		outcome = string(Failed)
+		outcome = AttemptFailed
 	}
-	return tx.tally(ctx, DeliveryTally, outcome, o.Took.Seconds())
+	return tx.tally(ctx, DeliveryTally, string(outcome), o.Took.Seconds())
 }

@@ -23,7 +23,9 @@ import (
 type Store struct {
 	Pool *pgxpool.Pool
 
-	queue *river.Client[pgx.Tx] // only inserts; jobs.Work runs them
+	queue        *river.Client[pgx.Tx] // only inserts; jobs.Work runs them
+	turns        turns
+	stopWatching func()
 }
 
 // Open connects to the database at url and brings its schema up to date.
@@ -38,11 +40,18 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second
 	}
-	config.AfterConnect = registerDate
-	s := &Store{}
+	if config.ConnConfig.RuntimeParams["application_name"] == "" {
+		config.ConnConfig.RuntimeParams["application_name"] = "pricer"
+	}
+	config.AfterConnect = prepare
+	watchdog := watched(&config.ConnConfig.Config)
+	s := &Store{turns: turns{queues: map[string]*turnQueue{}}}
 	if s.Pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, fmt.Errorf("connecting to Postgres: %w", err)
 	}
+	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s.stopWatching = stop
+	go watchdog.watch(watching)
 	if err = s.migrate(ctx); err == nil {
 		s.queue, err = river.NewClient(riverpgxv5.New(s.Pool), &river.Config{})
 	}
@@ -53,8 +62,18 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return s, nil
 }
 
+// prepare has Postgres notice within a minute that a worker's machine has gone,
+// and free its locks. The system's default is two hours.
+func prepare(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3`)
+	return errors.Join(err, registerDate(ctx, conn))
+}
+
 // Close ends every connection.
-func (s *Store) Close() { s.Pool.Close() }
+func (s *Store) Close() {
+	s.Pool.Close()
+	s.stopWatching()
+}
 
 // Exclusively runs f while no other process holds the lock of that name. The
 // lock goes with its connection, so a killed process frees it. Waiting for it

@@ -32,7 +32,7 @@ func (s *Store) View(ctx context.Context, id string, f func(*Tx) error) error {
 // Change runs f while no other Change of the property runs. All of it is stored,
 // or, if f fails, none.
 func (s *Store) Change(ctx context.Context, id string, f func(*Tx) error) error {
-	return s.transact(ctx, id, pgx.TxOptions{}, " FOR NO KEY UPDATE", f)
+	return s.turns.take(ctx, id, func() error { return s.transact(ctx, id, pgx.TxOptions{}, " FOR NO KEY UPDATE", f) })
 }
 
 // Read returns what f finds in a View.

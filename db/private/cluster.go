@@ -18,8 +18,8 @@ import (
 
 // cluster is a Postgres data folder and the server that runs on it.
 //
-//	dir/password, dir/postgres.log    ours
-//	dir/postgres/data                 the server's
+//	dir/password, dir/port, dir/postgres.log    ours
+//	dir/postgres/data                           the server's
 type cluster struct {
 	dir      string
 	password string
@@ -45,6 +45,16 @@ func (c *cluster) postmaster() (postmaster, bool) {
 	}
 	pid, err := strconv.Atoi(lines[pidLine])
 	return postmaster{pid, lines[portLine], strings.HasPrefix(lines[statusLine], "ready")}, err == nil
+}
+
+// alive reports whether anything listens where the server should.
+func (c *cluster) alive() bool {
+	server, ok := c.postmaster()
+	if !ok {
+		return false
+	}
+	conn, err := net.DialTimeout("tcp", "127.0.0.1:"+server.port, time.Second)
+	return err == nil && conn.Close() == nil
 }
 
 // answering returns the server's URL if it accepts our password.
@@ -100,7 +110,7 @@ func (c *cluster) create(ctx context.Context, p *programs) error {
 }
 
 func (c *cluster) start(ctx context.Context, p *programs) (string, error) {
-	port, err := freePort()
+	port, err := c.port()
 	if err != nil {
 		return "", err
 	}
@@ -150,11 +160,20 @@ func (c *cluster) stop(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func freePort() (string, error) {
-	l, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+// port returns the last server's port if it is free, so that processes which are
+// still attached find the new server, and else any free one.
+func (c *cluster) port() (string, error) {
+	file := filepath.Join(c.dir, "port")
+	last, _ := os.ReadFile(file) // without one, the empty port is any port
+	l, err := net.Listen("tcp", "127.0.0.1:"+string(last))
 	if err != nil {
-		return "", err
+		if server, ok := c.postmaster(); ok && server.port == string(last) && syscall.Kill(server.pid, 0) == nil {
+			return server.port, nil // the last server is still going down
+		}
+		if l, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+			return "", err
+		}
 	}
 	_, port, err := net.SplitHostPort(l.Addr().String())
-	return port, errors.Join(err, l.Close())
+	return port, errors.Join(err, l.Close(), os.WriteFile(file, []byte(port), 0o600))
 }

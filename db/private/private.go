@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -62,6 +63,31 @@ func Attach(ctx context.Context, dir string) (*Postgres, error) {
 		return nil, fmt.Errorf("starting the private Postgres in %s: %w", dir, err)
 	}
 	return p, nil
+}
+
+// Keep starts the server again whenever it dies, until ctx ends.
+func (p *Postgres) Keep(ctx context.Context, log *slog.Logger) {
+	for tick := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+		if p.cluster.alive() {
+			continue
+		}
+		log.Warn("the private Postgres has stopped; starting it again")
+		err := p.alone(ctx, func() error {
+			url, err := p.cluster.ensureRunning(ctx)
+			if err == nil && url != p.URL {
+				return errors.New("another program has taken its port; restart Pricer")
+			}
+			return err
+		})
+		if err != nil && ctx.Err() == nil {
+			log.Error("starting the private Postgres", "error", err)
+		}
+	}
 }
 
 // Close leaves the server, and stops it if no other process is using it.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/user"
+	"sync"
 	"time"
 
 	"pricer/db"
@@ -26,7 +27,11 @@ type env struct {
 }
 
 func newEnv(ctx context.Context) *env {
-	return &env{ctx: ctx, stdout: os.Stdout, stderr: os.Stderr, log: slog.New(slog.NewTextHandler(os.Stderr, nil))}
+	var lines slog.Handler = slog.NewTextHandler(os.Stderr, nil)
+	if os.Getenv("PRICER_LOG_FORMAT") == "json" {
+		lines = slog.NewJSONHandler(os.Stderr, nil)
+	}
+	return &env{ctx: ctx, stdout: os.Stdout, stderr: os.Stderr, log: slog.New(lines)}
 }
 
 func dataDir() (string, error) {
@@ -71,6 +76,16 @@ func (e *env) desk() (*desk.Desk, error) {
 		e.opened.Runner.Destinations = destinations
 	}
 	return e.opened, nil
+}
+
+// keepPostgres restarts the private Postgres whenever it dies, until stop is called.
+func (e *env) keepPostgres() (stop func()) {
+	ctx, cancel := context.WithCancel(e.ctx)
+	var keeping sync.WaitGroup
+	if e.postgres != nil {
+		keeping.Go(func() { e.postgres.Keep(ctx, e.log) })
+	}
+	return func() { cancel(); keeping.Wait() }
 }
 
 func (e *env) close() error {

@@ -1,13 +1,8 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"log/slog"
 	"net"
-	"net/http"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,31 +39,15 @@ func listen(addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-// serve answers requests until the command is interrupted, and then lets those
-// under way finish.
+// serve answers requests until the command is interrupted, and then lets the
+// requests and jobs under way finish.
 func serve(e *env, d *desk.Desk, listener net.Listener, workers bool) error {
-	server := &http.Server{
-		Handler:           api.New(d),
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		ErrorLog:          slog.NewLogLogger(e.log.Handler(), slog.LevelWarn),
-	}
+	defer e.keepPostgres()()
 	g, ctx := errgroup.WithContext(e.ctx)
 	g.Go(func() error { d.Follow(ctx); return nil })
+	g.Go(func() error { return api.New(d).Serve(ctx, listener) })
 	if workers {
 		g.Go(func() error { return d.Runner.Work(ctx) })
 	}
-	g.Go(func() error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
-	g.Go(func() error {
-		<-ctx.Done()
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 20*time.Second)
-		defer cancel()
-		return errors.Join(server.Shutdown(grace), server.Close())
-	})
 	return g.Wait()
 }

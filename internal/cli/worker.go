@@ -7,6 +7,7 @@ func (workerCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
+	defer e.keepPostgres()()
 	e.log.Info("working")
 	return d.Runner.Work(e.ctx)
 }

@@ -2,8 +2,11 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
+
+	"pricer/hotel"
 )
 
 // Follow keeps every property's rates and every key in memory, and current,
@@ -40,6 +43,9 @@ func (f *follower) Listening(ctx context.Context) error {
 	if err := f.KeysChanged(ctx); err != nil {
 		return err
 	}
+	for held := range f.desk.InMemory { // it may be gone
+		f.PropertyChanged(held.Property.ID)
+	}
 	properties, err := f.desk.Store.Properties(ctx)
 	for _, p := range properties {
 		f.PropertyChanged(p.ID)
@@ -68,7 +74,7 @@ func (f *follower) stock(ctx context.Context) {
 		for changed := range f.changed.Range {
 			f.changed.Delete(changed)
 			id, _ := changed.(string)
-			if _, err := f.desk.Snapshot(ctx, id); err != nil && ctx.Err() == nil {
+			if _, err := f.desk.Snapshot(ctx, id); err != nil && ctx.Err() == nil && !errors.Is(err, hotel.ErrNotFound) {
 				f.desk.Log.Warn("loading rates", "property", id, "error", err)
 			}
 		}

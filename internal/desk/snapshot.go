@@ -48,6 +48,16 @@ func (d *Desk) Snapshot(ctx context.Context, id string) (*Snapshot, error) {
 	return d.restock(ctx, id, s)
 }
 
+// InMemory yields every snapshot that this desk holds, without asking Postgres.
+func (d *Desk) InMemory(yield func(*Snapshot) bool) {
+	for _, found := range d.shelves.Range {
+		s, _ := found.(*shelf)
+		if held := s.held.Load(); held != nil && !yield(held.Snapshot) {
+			return
+		}
+	}
+}
+
 // Priced returns the snapshot of the run as of a morning, or, for the zero date,
 // the one being served. It always has a calendar.
 func (d *Desk) Priced(ctx context.Context, id string, asOf hotel.Date) (*Snapshot, error) {
@@ -123,6 +133,7 @@ func (d *Desk) restock(ctx context.Context, id string, s *shelf) (*Snapshot, err
 		s.held.Store(&shelved{fresh, changes})
 		return fresh, nil
 	case held == nil || errors.Is(err, hotel.ErrNotFound):
+		s.held.Store(nil)
 		return nil, err
 	}
 	s.failedAt = time.Now()

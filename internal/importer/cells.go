@@ -117,7 +117,7 @@ func (s *scan) name(column int) string {
 	if !utf8.ValidString(text) {
 		s.fail(column, "the text is not UTF-8; save the file as CSV UTF-8")
 	}
-	return norm.NFC.String(strings.Clone(text))
+	return norm.NFC.String(text)
 }
 
 // trait reads a word of the hotel's. Rows share one copy of each.

@@ -28,6 +28,7 @@ type Step[T any] struct {
 
 // Feed hands an upload's records to the store, once.
 type Feed[T any] struct {
+	// Batches reuses its slices from one batch to the next.
 	Batches iter.Seq2[[]Group[T], error]
 	// Merge appends a step for each of a group's records, given the stored
 	// records that have the group's key.
@@ -91,12 +92,14 @@ func latestWins[T comparable](u *Upload, p *pile[T], same func(a, b T) bool) Fee
 // to those of the batch.
 func folded[Row, T any](u *Upload, p *pile[Row], fold func(records []T, rows []Row) []T) iter.Seq2[[]Group[T], error] {
 	return func(yield func([]Group[T], error) bool) {
+		var groups []Group[T]
+		var records []T
 		for batch, err := range p.batches() {
-			groups, records := make([]Group[T], len(batch)), make([]T, 0, len(batch))
-			for i, g := range batch {
+			groups, records = groups[:0], slices.Grow(records[:0], len(batch))
+			for _, g := range batch {
 				start := len(records)
 				records = fold(records, g.Records)
-				groups[i] = Group[T]{g.Key, slices.Clip(records[start:])}
+				groups = append(groups, Group[T]{g.Key, slices.Clip(records[start:])})
 			}
 			if !yield(groups, err) {
 				return

@@ -95,7 +95,10 @@ type Upload struct {
 }
 
 func newUpload(p *hotel.Property, today hotel.Date, o Options) *Upload {
-	return &Upload{property: p, today: today, options: o, Report: Report{Kind: o.Kind, Currency: p.Currency.Code}}
+	u := &Upload{property: p, today: today, options: o, Report: Report{Kind: o.Kind, Currency: p.Currency.Code}}
+	u.lines.fields, u.bar.fields, u.shops.fields = packLine, packBAR, packShop
+	u.forecasts.fields, u.decisions.fields = packForecast, packDecision
+	return u
 }
 
 // Read takes in a JSON array of records, a CSV file or a workbook, whichever r

@@ -112,6 +112,7 @@ var layouts = map[Kind][]names{
 		named(fWeekNights, `week_nights, stays in week nights, no of week nights`),
 		named(fWeekendNights, `weekend_nights, stays in weekend nights, no of weekend nights`),
 		named(fDate, `stay_date, stay night, night date, occupancy date, business date, night, date`),
+		//nolint:misspell // French
 		named(fRooms, `rooms, no of rooms, # of rooms, number of rooms, num rooms, room count, rooms count, room cnt, rooms booked,
 			rms, room qty, room quantity, quantity, qty, units, habitaciones, chambres, quartos, camere`),
 		named(fRate, `rate, nightly rate, rate per night, price per night, night rate, daily rate, average rate (nightly),

@@ -1,8 +1,9 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/gob"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -16,11 +17,11 @@ import (
 
 const (
 	binBits = 7
-	// chunkRecords is what a bin keeps in memory, and batchRecords the least in a batch but the last.
-	chunkRecords = 512
-	batchRecords = 4096
-	// maxBinRecords is far above a bin's share of sheet.MaxRows: only records that share a key reach it.
-	maxBinRecords = 250_000
+	// chunkBytes is what a bin keeps in memory, and batchBytes the least in any batch but the last.
+	chunkBytes = 64 << 10
+	batchBytes = 512 << 10
+	// maxBinBytes is twice a bin's share of the largest upload: only records that share a key reach it.
+	maxBinBytes = 32 << 20
 )
 
 // Group is the records that share a key: those that may be versions of one
@@ -34,32 +35,40 @@ type Group[T any] struct {
 // file, without holding the file in memory. The top bits of a key choose a bin,
 // and a bin that fills up goes to a temporary file a chunk at a time.
 type pile[T any] struct {
-	bins  [1 << binBits]bin[T]
+	fields func(*packer, *T)
+
+	bins  [1 << binBits]bin
 	count int
 	file  *os.File
 	size  int64
+
+	// These are kept here so that adding a record allocates nothing.
+	packer packer
+	record T
 }
 
-type bin[T any] struct {
-	chunk[T]
+// bin holds records, each after its key and its length.
+type bin struct {
+	chunk   []byte
 	spilled []*io.SectionReader
 }
 
-type chunk[T any] struct {
-	Keys    []int64
-	Records []T
-}
+const keyBytes, entryBytes = 8, 12
 
 func (p *pile[T]) add(key int64, record T) error {
 	b := &p.bins[key>>(63-binBits)]
-	b.Keys, b.Records = append(b.Keys, key), append(b.Records, record)
+	start := len(b.chunk)
+	p.packer.out, p.record = append(binary.LittleEndian.AppendUint64(b.chunk, uint64(key)), 0, 0, 0, 0), record
+	p.fields(&p.packer, &p.record)
+	b.chunk = p.packer.out
+	binary.LittleEndian.PutUint32(b.chunk[start+keyBytes:], uint32(len(b.chunk)-start))
 	switch p.count++; {
 	case p.count > sheet.MaxRows:
 		return hotel.TooLargef("the upload is over the limit of %d million records; send it in parts", sheet.MaxRows/1_000_000)
-	case len(b.Keys) < chunkRecords:
+	case len(b.chunk) < chunkBytes:
 		return nil
-	case len(b.spilled)*chunkRecords > maxBinRecords:
-		return hotel.TooLargef("well over 100,000 rows share one id or the same dates; check the export, and which column is read as the id")
+	case len(b.spilled)*chunkBytes > maxBinBytes:
+		return hotel.TooLargef("too many rows share one id or the same dates; check the export, and which column is read as the id")
 	}
 	if err := p.spill(b); err != nil {
 		return fmt.Errorf("setting records aside: %w", err)
@@ -67,73 +76,69 @@ func (p *pile[T]) add(key int64, record T) error {
 	return nil
 }
 
-func (p *pile[T]) spill(b *bin[T]) (err error) {
+func (p *pile[T]) spill(b *bin) (err error) {
 	if p.file == nil {
 		if p.file, err = os.CreateTemp("", "pricer-records-*"); err != nil {
 			return err
 		}
 	}
-	if err := gob.NewEncoder(p.file).Encode(&b.chunk); err != nil {
-		return err
-	}
-	end, err := p.file.Seek(0, io.SeekCurrent)
-	b.spilled, p.size = append(b.spilled, io.NewSectionReader(p.file, p.size, end-p.size)), end
-	b.Keys, b.Records = b.Keys[:0], b.Records[:0]
+	n, err := p.file.Write(b.chunk)
+	b.spilled, b.chunk = append(b.spilled, io.NewSectionReader(p.file, p.size, int64(n))), b.chunk[:0]
+	p.size += int64(n)
 	return err
 }
 
 // batches yields every group once, in the order of the keys. A group's records
-// are in the order in which they were added.
+// are in the order in which they were added. Each batch reuses the last one's slices.
 func (p *pile[T]) batches() iter.Seq2[[]Group[T], error] {
 	return func(yield func([]Group[T], error) bool) {
-		var all chunk[T]
+		var packed bytes.Buffer
+		var sorted sorter[T]
 		for i := range p.bins {
-			if err := p.bins[i].appendTo(&all); err != nil {
-				yield(nil, fmt.Errorf("reading the records set aside: %w", err))
-				return
-			}
-			if len(all.Keys) >= batchRecords || i == len(p.bins)-1 && len(all.Keys) > 0 {
-				if !yield(all.groups(), nil) {
+			for _, section := range p.bins[i].spilled {
+				if _, err := packed.ReadFrom(section); err != nil {
+					yield(nil, fmt.Errorf("reading the records set aside: %w", err))
 					return
 				}
-				all.Keys, all.Records = all.Keys[:0], all.Records[:0]
+			}
+			packed.Write(p.bins[i].chunk)
+			if p.bins[i] = (bin{}); packed.Len() >= batchBytes || i == len(p.bins)-1 && packed.Len() > 0 {
+				if !yield(sorted.group(packed.Bytes(), p.fields), nil) {
+					return
+				}
+				packed.Reset()
 			}
 		}
 	}
 }
 
-func (b *bin[T]) appendTo(all *chunk[T]) error {
-	for _, section := range b.spilled {
-		var c chunk[T]
-		if err := gob.NewDecoder(section).Decode(&c); err != nil {
-			return err
-		}
-		all.Keys, all.Records = append(all.Keys, c.Keys...), append(all.Records, c.Records...)
-	}
-	all.Keys, all.Records = append(all.Keys, b.Keys...), append(all.Records, b.Records...)
-	*b = bin[T]{}
-	return nil
+type sorter[T any] struct {
+	entries []entry
+	records []T
+	groups  []Group[T]
 }
 
-func (c *chunk[T]) groups() []Group[T] {
-	order := make([]int32, len(c.Keys))
-	for i := range order {
-		order[i] = int32(i)
+type entry struct {
+	key int64
+	at  int
+}
+
+func (s *sorter[T]) group(packed []byte, fields func(*packer, *T)) []Group[T] {
+	s.entries, s.groups = s.entries[:0], s.groups[:0]
+	for at := 0; at < len(packed); at += int(binary.LittleEndian.Uint32(packed[at+keyBytes:])) {
+		s.entries = append(s.entries, entry{int64(binary.LittleEndian.Uint64(packed[at:])), at})
 	}
-	slices.SortFunc(order, func(a, b int32) int {
-		if c.Keys[a] != c.Keys[b] {
-			return cmp.Compare(c.Keys[a], c.Keys[b])
-		}
-		return int(a - b)
-	})
-	sorted, groups, start := make([]T, len(order)), make([]Group[T], 0, len(order)), 0
-	for n, i := range order {
-		sorted[n] = c.Records[i]
-		if n+1 == len(order) || c.Keys[order[n+1]] != c.Keys[i] {
-			groups, start = append(groups, Group[T]{c.Keys[i], sorted[start : n+1 : n+1]}), n+1
+	slices.SortFunc(s.entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.key, b.key), a.at-b.at) })
+	s.records = slices.Grow(s.records[:0], len(s.entries))[:len(s.entries)]
+	clear(s.records)
+	text, unpacker, start := string(packed), &packer{unpacking: true}, 0
+	for n, e := range s.entries {
+		unpacker.in = text[e.at+entryBytes:]
+		if fields(unpacker, &s.records[n]); n+1 == len(s.entries) || s.entries[n+1].key != e.key {
+			s.groups, start = append(s.groups, Group[T]{e.key, s.records[start : n+1]}), n+1
 		}
 	}
-	return groups
+	return s.groups
 }
 
 func (p *pile[T]) close() error {

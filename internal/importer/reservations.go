@@ -126,6 +126,9 @@ func (s *reservationScan) readStay(l *line) {
 	}
 	night := s.date(fDate)
 	if l.Departure != 0 {
+		if !l.Arrival.Valid() || !l.Departure.Valid() {
+			s.fail(s.columns[fArrival], "this %v", sheet.ErrDate)
+		}
 		l.Stay = span{l.Arrival, l.Departure}
 	}
 	switch l.Arrival, l.Departure = night, night+1; {

@@ -100,13 +100,14 @@ func (s *scan) readRows(ctx context.Context, read func()) error {
 			return err
 		}
 		s.row, s.fault = row, nil
-		if s.table.Overflows(row) {
+		switch {
+		case s.table.Overflows(row):
 			s.fail(-1, "the row has %d cells and the header %d; put quotes around values that hold %q",
 				len(row.Cells), len(s.table.Header), s.table.Separator())
-		} else if s.isOtherHotel() {
+		case s.isOtherHotel():
 			s.Report.note(otherHotel)
 			continue
-		} else {
+		default:
 			s.checkCurrencyCell()
 			read()
 		}

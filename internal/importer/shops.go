@@ -159,7 +159,7 @@ func (s *shopScan) isOwnRow(name string) bool {
 	own, known := s.own[name]
 	if !known {
 		if own = name != "" && (s.isOwn(name) || isStatistic(name) && len(sheet.Words(name)) > 1); len(s.own) < sampleRows {
-			s.own[name] = own
+			s.own[strings.Clone(name)] = own
 		}
 	}
 	s.Report.noteIf(own, ownRate)

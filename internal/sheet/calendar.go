@@ -19,7 +19,7 @@ var months = numbered(time.January,
 	"september sep sept septembre septiembre setembro set settembre",
 	"october oct oktober okt octobre octubre outubro out ottobre ott",
 	"november nov novembre noviembre novembro",
-	"december dec dezember dez decembre diciembre dic dezembro dicembre",
+	"december dec dezember dez decembre diciembre dic dezembro dicembre", //nolint:misspell // French
 )
 
 var weekdays = numbered(time.Sunday,

@@ -31,8 +31,8 @@ const (
 // startingVariance is each family's prior variance, as a multiple of the noise's,
 // before the hotel's own history revises it.
 var startingVariance = [signal + 1]float64{
-	constant: 40, broadSeason: 0.12, middleSeason: 0.08, fineSeason: 0.004, weekday: 0.12, weekdayBySeason: 0.02,
-	level: 0.016, opening: 0.08, holiday: 1, event: 8, fullness: 2, signal: 0.04,
+	constant: 40, broadSeason: 0.11, middleSeason: 0.08, fineSeason: 0.002, weekday: 0.12, weekdayBySeason: 0.01,
+	level: 0.01, opening: 0.12, holiday: 1, event: 8, fullness: 2, signal: 0.04,
 }
 
 // harmonics holds the family of the waves that repeat once, twice and so on in a year.

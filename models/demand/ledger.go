@@ -15,8 +15,8 @@ const (
 	maxLead = hotel.Horizon + reach
 	// blockRooms is the fewest rooms, booked together, that count as a block.
 	blockRooms = 5
-	// freshDays is how long a booking counts toward the pace.
-	freshDays = 28
+	// A booking is fresh for four weeks, and among the latest for one.
+	freshDays, latestDays = 28, 7
 )
 
 // A ledger holds the rooms that were expected to stay, for each night as seen on
@@ -30,38 +30,43 @@ type ledger struct {
 	width int
 
 	singles, blocks []float64
-	fresh           []float64 // the singles that were booked in the last freshDays
+	fresh, latest   []float64 // parts of singles
 	doubt           []float64 // the variance of the rooms that stay
 }
 
 // newLedger covers the nights from first to last, on the mornings from firstDay to b.AsOf.
 func newLedger(b *features.Books, losses *cancel.Model, firstDay, first, last hotel.Date) *ledger {
 	l := &ledger{books: b, firstDay: firstDay, first: first, last: last, width: min(b.AsOf.Sub(firstDay), maxLead) + 1}
-	for _, column := range []*[]float64{&l.singles, &l.blocks, &l.fresh, &l.doubt} {
+	for _, column := range []*[]float64{&l.singles, &l.blocks, &l.fresh, &l.latest, &l.doubt} {
 		*column = make([]float64, (last.Sub(first)+1)*l.width)
 	}
-	var stay, doubt []float64
+	scratch := make([]float64, 2*(maxLead+hotel.MaxNights))
 	for r := range losses.Risks(b, first) {
 		from := max(r.From+1, firstDay, r.Arrival-maxLead)
-		days := min(r.Until, r.Departure-1, b.AsOf).Sub(from) + 1
-		if days <= 0 || r.Arrival > last {
-			continue
+		if days := min(r.Until, r.Departure-1, b.AsOf).Sub(from) + 1; days > 0 && r.Arrival <= last {
+			l.enter(r, from, scratch[:days], scratch[days:2*days])
 		}
-		stay, doubt = append(stay[:0], make([]float64, days)...), doubt[:0]
-		r.Chances(from, stay)
-		for i, chance := range stay {
-			stay[i] *= float64(r.Rooms)
-			doubt = append(doubt, stay[i]*(1-chance)*r.Block)
-		}
-		l.post(l.doubt, r.Hold, from, doubt)
-		if r.Block >= blockRooms {
-			l.post(l.blocks, r.Hold, from, stay)
-			continue
-		}
-		l.post(l.singles, r.Hold, from, stay)
-		l.post(l.fresh, r.Hold, from, stay[:max(0, min(days, r.BookedOn.Sub(from)+freshDays+1))])
 	}
 	return l
+}
+
+// enter posts a hold for as many mornings, starting at from, as stay and doubt
+// have room for. It overwrites both.
+func (l *ledger) enter(r cancel.Risk, from hotel.Date, stay, doubt []float64) {
+	r.Chances(from, stay)
+	for i, chance := range stay {
+		stay[i] = chance * float64(r.Rooms)
+		doubt[i] = stay[i] * (1 - chance) * r.Block // as if a block cancelled as one
+	}
+	l.post(l.doubt, r.Hold, from, doubt)
+	if r.Block >= blockRooms {
+		l.post(l.blocks, r.Hold, from, stay)
+		return
+	}
+	upTo := func(age int) []float64 { return stay[:max(0, min(len(stay), r.BookedOn.Sub(from)+age+1))] }
+	l.post(l.singles, r.Hold, from, stay)
+	l.post(l.fresh, r.Hold, from, upTo(freshDays))
+	l.post(l.latest, r.Hold, from, upTo(latestDays))
 }
 
 // post adds values, one for each morning starting at from, to each of h's nights.

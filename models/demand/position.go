@@ -26,6 +26,8 @@ const (
 	atRisk            // rooms on the books that are expected to cancel
 	inBlocks          // rooms held by groups
 	ownPace           // fresh bookings for the night
+	lastWeek          // the share of its free rooms that it sold in the last seven days
+	nearby            // single bookings for the five nights around it
 	period            // single bookings for the month around it
 	pace              // fresh bookings for the fortnight around it
 	market            // fresh bookings for the next four weeks, whatever the night
@@ -46,6 +48,7 @@ func (l *ledger) position(night, day hotel.Date, capacity float64) position {
 	for i := range free {
 		free[i] = damped(capacity-l.surviving(night.Add(i+1-longStay), day), 0.05)
 	}
+	gained := l.at(l.latest, night, day)
 	p.signals = [signals]float64{
 		logFree:    damped(capacity-own, 0.1),
 		nextDoor:   (gap(-1) + gap(1)) / 2,
@@ -55,6 +58,8 @@ func (l *ledger) position(night, day hotel.Date, capacity float64) position {
 		atRisk:     (float64(l.books.Rooms(night, day)) - own) / capacity,
 		inBlocks:   l.at(l.blocks, night, day) / capacity,
 		ownPace:    damped(l.at(l.fresh, night, day), 0.03),
+		lastWeek:   damped(gained, 0.02) - damped(capacity-own+gained, 0.05),
+		nearby:     damped(l.mean(l.singles, night-2, night+2, day), 0.03),
 		period:     damped(l.mean(l.singles, night-reach, night+reach, day), 0.05),
 		pace:       damped(l.mean(l.fresh, night-7, night+7, day), 0.02),
 		market:     damped(l.mean(l.fresh, day, day+27, day), 0.01),

@@ -14,8 +14,8 @@ import (
 const (
 	// rounds is the number of times that the settings are revised.
 	rounds = 2
-	// freak is the miss, in mean misses, beyond which a night counts for less.
-	freak = 2.5
+	// outlier is the miss, in mean misses, beyond which a night counts for less.
+	outlier = 1.2
 	// A year or two cannot tell a season from a drift in level, so the starting
 	// variances of both count as many coefficients, and the others as a few.
 	firmStart, looseStart = 30, 5
@@ -23,7 +23,7 @@ const (
 
 // settings are what a horizon's regression takes from the hotel's history before
 // its coefficients: how much each family of inputs matters, how far one night's
-// surprise carries into the next, and which nights were freaks.
+// surprise carries into the next, and which nights were outliers.
 type settings struct {
 	families []family
 	variance [families]float64
@@ -111,14 +111,13 @@ func (s *settings) posterior() (theta, doubt []float64, err error) {
 }
 
 // reviseCarry sets carry from the correlation of one night's miss with the next's.
-// It takes a little less, since part of each miss belongs to its night alone.
 func (s *settings) reviseCarry(examples []example, fills, theta []float64) {
-	const shared = 0.8
+	const most = 0.9 // nearer to 1, no row would say anything about the level
 	misses := slices.Clone(fills)
 	for i := range misses {
 		misses[i] -= floats.Dot(theta, examples[i].x)
 	}
-	s.carry = max(0, shared*floats.Dot(misses[1:], misses[:len(misses)-1])/(floats.Dot(misses, misses)+1e-9))
+	s.carry = max(0, min(most, floats.Dot(misses[1:], misses[:len(misses)-1])/(floats.Dot(misses, misses)+1e-9)))
 }
 
 // reviseWeights applies Huber's weights, which bring the fit near to the median,
@@ -128,7 +127,7 @@ func (s *settings) reviseWeights(theta []float64) (noise float64) {
 	for i, r := range s.rows {
 		misses[i] = math.Abs(r.Y-floats.Dot(theta, r.X)) + 1e-3
 	}
-	limit := freak * floats.Sum(misses) / float64(len(misses))
+	limit := outlier * floats.Sum(misses) / float64(len(misses))
 	for i, miss := range misses {
 		s.rows[i].Weight = min(1, limit/miss)
 		noise += s.rows[i].Weight * miss * miss / float64(len(misses))

@@ -21,7 +21,8 @@ type closures struct {
 func findClosures(b *features.Books) *closures {
 	first, end := min(b.AsOf, max(b.FirstNight(), b.AsOf-memory)), b.AsOf+hotel.Horizon+closedRun
 	c := &closures{first: first, shut: make([]bool, end-first)}
-	for start, stop := first, first; start < end; start = stop + 1 {
+	var stop hotel.Date
+	for start := first; start < end; start = stop + 1 {
 		for stop = start; stop < end && b.Rooms(stop, b.AsOf) == 0; {
 			stop++
 		}

@@ -29,15 +29,21 @@ type interval struct {
 // A side is the usual size of the errors in one direction, and the multiple of it
 // that one night in ten goes past.
 type side struct {
-	Usual    regress.Linear `json:"usual"`
-	Least    float64        `json:"least"` // a quarter of the mean error
-	Multiple float64        `json:"multiple"`
+	Fitted regress.Linear `json:"fitted"`
+	// PerSwing is the mean error over the mean swing.
+	PerSwing float64 `json:"per_swing"`
+	Multiple float64 `json:"multiple"`
 }
+
+// swing is the place in risks of how far a change in demand moves the forecast:
+// most when a night is halfway from its books to full.
+const swing = 0
 
 // risks are what the size of an error may depend on. The lasso picks among them.
 func risks(p *position, forecast float64) []float64 {
+	low, high := p.span()
 	pickup, left := max(0, forecast-p.surviving), p.capacity-forecast
-	return []float64{pickup, math.Sqrt(pickup), left, math.Sqrt(left), math.Sqrt(pickup * left), p.doubt}
+	return []float64{swing: 1 + (forecast-low)*(high-forecast)/(high-low), pickup, math.Sqrt(pickup), left, math.Sqrt(left), p.doubt}
 }
 
 // fitInterval learns from the errors of forecasts that had not seen their nights.
@@ -57,16 +63,14 @@ func fitInterval(examples []example, forecasts []float64) interval {
 
 // fitSide takes errors that are positive on its side.
 func fitSide(errors []regress.Row) side {
-	s := side{Least: 1e-3}
-	sizes := make([]regress.Row, len(errors))
+	sizes, missed, swung := make([]regress.Row, len(errors)), 1e-3, 0.0
 	for i, r := range errors {
 		if r.Y < 0 {
 			r.Y, r.Weight = -r.Y, r.Weight*otherSide
 		}
-		sizes[i] = r
-		s.Least += r.Y / float64(len(errors)) / 4
+		sizes[i], missed, swung = r, missed+r.Weight*r.Y, swung+r.Weight*r.X[swing]
 	}
-	s.Usual = regress.Lasso(sizes)
+	s := side{Fitted: regress.Lasso(sizes), PerSwing: missed / swung}
 	multiples, weights := make([]float64, len(errors)), make([]float64, len(errors))
 	for i, r := range errors {
 		multiples[i], weights[i] = r.Y/s.usual(r.X), r.Weight
@@ -76,6 +80,11 @@ func fitSide(errors []regress.Row) side {
 	return s
 }
 
-func (s *side) usual(risks []float64) float64 { return max(s.Least, s.Usual.At(risks)) }
+// usual blends the lasso's estimate with the swing's, which holds up on nights
+// unlike any that the lasso has seen.
+func (s *side) usual(risks []float64) float64 {
+	const swingShare, leastRooms = 0.4, 0.3
+	return (1-swingShare)*max(leastRooms, s.Fitted.At(risks)) + swingShare*s.PerSwing*risks[swing]
+}
 
 func (s *side) width(risks []float64) float64 { return s.Multiple * s.usual(risks) }

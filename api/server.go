@@ -15,6 +15,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 	"github.com/gin-gonic/gin"
 
+	"pricer/api/web"
 	"pricer/hotel"
 	"pricer/internal/desk"
 )
@@ -56,6 +57,10 @@ func New(d *desk.Desk) *Server {
 	s.refineRoutes()
 	s.webhookRoutes()
 	s.keyRoutes()
+	s.overviewRoutes()
+	s.reportRoutes()
+	s.engine.Any(web.Root+"/*page", gin.WrapH(web.New(d)))
+	s.engine.GET("/", func(c *gin.Context) { c.Redirect(http.StatusFound, web.Root+"/") })
 	return s
 }
 

@@ -34,6 +34,7 @@ type trainerCommands struct {
 	Backtest backtestCommand `cmd:"" help:"Test the demand forecast on a property's own history."`
 	Simulate simulateCommand `cmd:"" help:"Compare the policies in simulated markets. Needs no database, except with --property."`
 	Refine   refineCommand   `cmd:"" help:"Propose a rule table learned from a property's own nights."`
+	Report   reportCommand   `cmd:"" help:"Compare the policies of a property, as tables, HTML, a workbook, CSV or JSON."`
 	Worker   workerCommand   `cmd:"" help:"Carry out scheduled runs and deliveries, without serving."`
 }
 

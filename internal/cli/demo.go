@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"pricer/api/web"
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
@@ -52,7 +53,7 @@ func (c *demoCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	if err = welcome(e, d, listener.Addr(), secret, hotels[0].Property); err == nil {
+	if err = welcome(e, d, listener.Addr(), key, secret, hotels[0].Property); err == nil {
 		err = serve(e, d, listener, true)
 	}
 	return errors.Join(err, d.RevokeKey(context.WithoutCancel(e.ctx), key.ID))
@@ -81,10 +82,14 @@ func openSample(e *env, d *desk.Desk, sample market.Sample) error {
 	return err
 }
 
-func welcome(e *env, d *desk.Desk, addr net.Addr, secret string, p hotel.Property) error {
+func welcome(e *env, d *desk.Desk, addr net.Addr, key db.Key, secret string, p hotel.Property) error {
+	token, err := d.Store.CreateLink(e.ctx, key.ID)
+	if err != nil {
+		return err
+	}
 	url, today := "http://"+addr.String(), p.Today(d.Now())
-	_, err := fmt.Fprintf(e.stdout, `
-Open the dashboard:
+	_, err = fmt.Fprintf(e.stdout, `
+Open the dashboard (the link works once; after that, sign in with the key below):
 
   %s
 
@@ -93,6 +98,6 @@ Or ask for the coming week's rates:
   curl -H 'Authorization: Bearer %s' '%s/v1/properties/%s/rates?to=%s'
 
 Ctrl-C stops the demo and revokes its key.
-`, url, secret, url, p.ID, today.Add(6))
+`, url+web.EntryLink(token), secret, url, p.ID, today.Add(6))
 	return err
 }

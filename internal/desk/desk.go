@@ -26,11 +26,12 @@ type Desk struct {
 
 	shelves sync.Map // property id to *shelf
 	keys    keyring
+	bench   bench
 }
 
 // New returns a desk that tells the time with now.
 func New(store *db.Store, log *slog.Logger, now func() time.Time) *Desk {
-	return &Desk{Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now}
+	return &Desk{Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now, bench: newBench()}
 }
 
 // change is Store.Change for anything that alters what is served. The next

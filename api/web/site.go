@@ -1,0 +1,144 @@
+// Package web is the revenue manager's dashboard: pages drawn on the server, from
+// the same desk as the API, and plain forms that post back to it.
+package web
+
+import (
+	"net/http"
+	"strings"
+
+	"pricer/db"
+	"pricer/internal/desk"
+)
+
+// Root is the path under which the dashboard is mounted.
+const Root = "/dashboard"
+
+const propertyRoot = "/p/{id}"
+
+// handler draws a page, or carries out a form and redirects.
+type handler func(*visit) error
+
+// route is a page or a form. The role is the one that its API call needs.
+type route struct {
+	method, path string
+	role         db.Role // anyone, if empty
+	handle       handler
+	// back is the page that a refused form returns to, with what was typed.
+	back handler
+}
+
+func page(path string, role db.Role, show handler) route {
+	return route{http.MethodGet, path, role, show, nil}
+}
+
+func form(path string, role db.Role, act, back handler) route {
+	return route{http.MethodPost, path, role, act, back}
+}
+
+func routes() []route {
+	const p, anyone, read, write, admin = propertyRoot, "", db.ReadRole, db.WriteRole, db.AdminRole
+	return []route{
+		page("/sign-in", anyone, signInPage),
+		form("/sign-in", anyone, signIn, signInPage),
+		{http.MethodGet, "/enter", anyone, enter, signInPage},
+		form("/sign-out", read, signOut, nil),
+
+		page("/{$}", read, portfolioPage),
+		page("/new", admin, newPropertyPage),
+		form("/new", admin, createProperty, newPropertyPage),
+
+		page(p, read, todayPage),
+		form(p+"/runs", write, startRun, setupPage),
+		page(p+"/calendar", read, calendarPage),
+		page(p+"/nights/{date}", read, nightPage),
+		form(p+"/nights/{date}/override", write, override, nightPage),
+
+		page(p+"/act", read, actPage),
+		form(p+"/overrides", write, override, actPage),
+		form(p+"/overrides/end", write, endOverrides, actPage),
+		form(p+"/live", write, chooseLive, actPage),
+		form(p+"/approval", write, approve, actPage),
+
+		page(p+"/rules", read, rulesPage),
+		page(p+"/rules/rows/{row}", write, rulesRowPage),
+		form(p+"/rules/rows/{row}", write, editRulesRow, rulesRowPage),
+		page(p+"/rules/file", read, downloadRules),
+		form(p+"/rules/file", write, uploadRules, rulesPage),
+		form(p+"/rules/restore", write, restoreRules, rulesPage),
+		page(p+"/rules/refined", read, refinedPage),
+		form(p+"/rules/refined", write, adoptRefined, rulesPage),
+
+		page(p+"/models", read, modelsPage),
+		page(p+"/report", read, downloadReport),
+
+		page(p+"/setup", read, setupPage),
+		form(p+"/imports", write, importFile, setupPage),
+		form(p+"/imports/{import}/undo", write, undoImport, setupPage),
+		form(p+"/settings", admin, saveSettings, setupPage),
+	}
+}
+
+const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+
+// New returns the dashboard, which answers every path under Root.
+func New(d *desk.Desk) http.Handler {
+	mux := http.NewServeMux()
+	for _, r := range append(routes(), page("/", db.ReadRole, noSuchPage)) {
+		mux.HandleFunc(r.method+" "+Root+r.path, func(w http.ResponseWriter, req *http.Request) {
+			r.serve(&visit{desk: d, w: w, r: req, status: http.StatusOK})
+		})
+	}
+	mux.HandleFunc("GET "+Root+"/static/{name}", serveAsset)
+	guarded := http.NewCrossOriginProtection().Handler(mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h := w.Header()
+		h.Set("Content-Security-Policy", contentPolicy)
+		h.Set("X-Content-Type-Options", "nosniff")
+		h.Set("Referrer-Policy", "same-origin")
+		h.Set("Cache-Control", "no-store")
+		guarded.ServeHTTP(w, r)
+	})
+}
+
+func (r route) serve(v *visit) {
+	defer v.close()
+	if err := r.admit(v); err != nil {
+		v.fail(err)
+		return
+	}
+	err := v.parseForm()
+	if err == nil {
+		err = r.handle(v)
+	}
+	if err != nil && r.back != nil {
+		if v.status, v.Problem = v.desk.Status(err); v.status < http.StatusInternalServerError {
+			err = r.back(v)
+		} else {
+			err = v.showProblem()
+		}
+	}
+	if err != nil {
+		v.fail(err)
+	}
+}
+
+// admit finds the visitor's key, checks it against the route, and loads the property.
+func (r route) admit(v *visit) (err error) {
+	if r.role == "" {
+		return nil
+	}
+	if v.Key, err = v.sessionKey(); err != nil {
+		return err
+	}
+	id, ofProperty := v.r.PathValue("id"), strings.HasPrefix(r.path, propertyRoot)
+	switch {
+	case !v.Key.Has(r.role):
+		return forbidden("this needs a key with the " + string(r.role) + " role, and yours has " + string(v.Key.Role))
+	case (ofProperty || r.role != db.ReadRole) && !v.Key.Allows(r.role, id):
+		return forbidden("your key opens only the property " + v.Key.Property)
+	case ofProperty:
+		v.Snapshot, err = v.desk.Snapshot(v.r.Context(), id)
+	}
+	return err
+}

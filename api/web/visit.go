@@ -1,0 +1,121 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"pricer/db"
+	"pricer/hotel"
+	"pricer/internal/chart"
+	"pricer/internal/desk"
+)
+
+// visit is one request. Templates call its exported fields and methods.
+type visit struct {
+	Key *db.Key
+	// Snapshot is nil on a page that is about no property.
+	Snapshot *desk.Snapshot
+	// Problem says why the form that was sent is refused.
+	Problem string
+
+	desk   *desk.Desk
+	w      http.ResponseWriter
+	r      *http.Request
+	status int
+	zone   *time.Location
+}
+
+func (v *visit) ctx() context.Context { return v.r.Context() }
+
+func (v *visit) id() string { return v.Snapshot.Property.ID }
+
+// Can reports whether the visitor may use a form that needs role here.
+func (v *visit) Can(role db.Role) bool { return v.Key.Allows(role, v.r.PathValue("id")) }
+
+// Link returns the address of one of the property's pages.
+func (v *visit) Link(path string) string { return propertyLink(v.id()) + path }
+
+// NightLink returns the address of a night's page.
+func (v *visit) NightLink(night hotel.Date) string { return v.Link("/nights/" + night.String()) }
+
+func propertyLink(id string) string { return Root + "/p/" + id }
+
+// Money writes an amount of the property's currency.
+func (v *visit) Money(major float64) string {
+	return chart.Number(major, v.Snapshot.Property.Currency.Digits)
+}
+
+// When writes an instant as the hotel's clock showed it.
+func (v *visit) When(t time.Time) string {
+	if v.zone == nil {
+		v.zone = v.Snapshot.Property.Location()
+	}
+	return t.In(v.zone).Format("2 Jan 2006, 15:04")
+}
+
+// Query returns a parameter of the page's address.
+func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
+
+// notices are what a page says after a form has been carried out. The address
+// names one, so that no link can put its own words on a page.
+var notices = map[string]string{
+	"override": "The override is being served.",
+	"ended":    "The live policy sets the price again.",
+	"live":     "Saved.",
+	"approved": "The new prices are being served.",
+	"run":      "The run has finished.",
+	"archived": "The replay is stored, but a later morning's prices are still the ones served.",
+	"rules":    "The table is saved. The next run prices with it.",
+	"created":  "The property is created. Next, import its reservations.",
+	"imported": "The file is imported. Run to price with it.",
+	"undone":   "The import is undone. Run to price without it.",
+	"settings": "The settings are saved. They act from the next run.",
+}
+
+// Notice says what the visitor has just done, if anything.
+func (v *visit) Notice() string { return notices[v.Query("done")] }
+
+func (v *visit) redirect(address string) error {
+	http.Redirect(v.w, v.r, address, http.StatusSeeOther)
+	return nil
+}
+
+// done sends the visitor to a page with one of the notices, unless the form failed.
+func (v *visit) done(err error, address, notice string) error {
+	if err != nil {
+		return err
+	}
+	return v.redirect(address + "?done=" + notice)
+}
+
+// forbidden is the refusal of a visitor who is signed in.
+type forbidden string
+
+func (f forbidden) Error() string { return string(f) }
+
+func noSuchPage(*visit) error { return hotel.NotFoundf("there is no such page") }
+
+func (v *visit) fail(err error) {
+	if errors.Is(err, errSignedOut) {
+		address := Root + "/sign-in"
+		if v.r.Method == http.MethodGet && strings.HasPrefix(v.r.URL.Path, propertyLink("")) {
+			address += "?next=" + url.QueryEscape(v.r.URL.RequestURI())
+		}
+		_ = v.redirect(address)
+		return
+	}
+	if refusal, ok := errors.AsType[forbidden](err); ok {
+		v.status, v.Problem = http.StatusForbidden, string(refusal)
+	} else {
+		v.status, v.Problem = v.desk.Status(err)
+	}
+	if v.showProblem() != nil {
+		http.Error(v.w, v.Problem, v.status)
+	}
+}
+
+func (v *visit) showProblem() error { return show(v, "problem", http.StatusText(v.status)) }

@@ -1,0 +1,93 @@
+package desk
+
+import (
+	"fmt"
+	"time"
+
+	"pricer/db"
+)
+
+// Health says how a step of the daily round went.
+type Health string
+
+// The healths.
+const (
+	Fine    Health = "fine"
+	Unused  Health = "unused"  // the step is not set up, and need not be
+	Warning Health = "warning" // a person has something to do
+	Failing Health = "failing"
+)
+
+// AwaitingApproval is the Summary of a run whose prices are not served yet.
+const AwaitingApproval = "Awaiting approval"
+
+// Check is the outcome of one step.
+type Check struct {
+	Health  Health     `json:"health" enum:"fine,unused,warning,failing"`
+	Summary string     `json:"summary" example:"Published"`
+	Detail  string     `json:"detail,omitempty"`
+	At      *time.Time `json:"at,omitempty"`
+}
+
+// Checks say whether the data came in, prices were made, and booking systems were told.
+type Checks struct {
+	Import   Check `json:"import"`
+	Run      Check `json:"run"`
+	Delivery Check `json:"delivery"`
+}
+
+// trouble is larger the sooner a person should look.
+func (c Checks) trouble() (sum int) {
+	for _, check := range []Check{c.Import, c.Run, c.Delivery} {
+		switch check.Health {
+		case Failing:
+			sum += 4
+		case Warning:
+			sum++
+		}
+	}
+	return sum
+}
+
+func (s *Snapshot) importCheck(a db.Activity, now time.Time) Check {
+	const patience = 36 * time.Hour // a daily export, with slack
+	switch {
+	case a.ImportedAt == nil:
+		return Check{Warning, "No reservations", "Import an export of your reservations.", nil}
+	case now.Sub(*a.ImportedAt) > patience && !s.Run.Replay:
+		return Check{Warning, "Overdue", fmt.Sprintf("No reservations have come in for %.0f days.", now.Sub(*a.ImportedAt).Hours()/24), a.ImportedAt}
+	}
+	return Check{Fine, "Imported", "", a.ImportedAt}
+}
+
+func (s *Snapshot) runCheck(a db.Activity, now time.Time) Check {
+	at := &s.Run.StartedAt
+	switch {
+	case s.Alert != "":
+		return Check{Failing, "No new prices", s.Alert, nil}
+	case a.Waiting:
+		return Check{Warning, AwaitingApproval, "New prices are served once someone approves them.", nil}
+	case s.Calendar == nil:
+		return Check{Warning, "Not run yet", "Start a run to get prices.", nil}
+	case s.Stale(now) && !s.Run.Replay:
+		return Check{Warning, "Out of date", "Today's run has not happened.", at}
+	case a.RevisedAt != nil && a.RevisedAt.After(*at):
+		return Check{Warning, "Newer data", "The records have changed since this run.", at}
+	case s.Run.Replay:
+		return Check{Fine, "Replayed", "", at}
+	}
+	return Check{Fine, "Published", "", at}
+}
+
+// deliveryCheck judges the latest webhook message, which is zero if there is none.
+func deliveryCheck(latest db.Delivery) Check {
+	switch {
+	case latest.Problem != "":
+		return Check{Failing, "Not delivered", latest.Problem, latest.AttemptedAt}
+	case latest.Status == db.Delivered:
+		return Check{Fine, "Delivered", "", latest.AttemptedAt}
+	case latest.Status == db.Undelivered:
+		return Check{Fine, "Sending", "", nil}
+	}
+	return Check{Unused, "None sent", "Booking systems can fetch the rates from the API.", nil}
+}

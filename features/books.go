@@ -6,7 +6,6 @@
 package features
 
 import (
-	"cmp"
 	"slices"
 
 	"pricer/hotel"
@@ -57,22 +56,43 @@ func NewBooks(reservations []hotel.Reservation, asOf hotel.Date) *Books {
 			ended = append(ended, h)
 		}
 	}
-	slices.SortFunc(ended, func(a, b *Hold) int { return cmp.Compare(a.Until, b.Until) })
-
-	b.steps = make([][]step, end-b.origin)
-	for i := range b.Holds {
-		h := &b.Holds[i]
-		for ; len(ended) > 0 && ended[0].Until <= h.From; ended = ended[1:] {
-			b.post(ended[0], ended[0].Until, -1)
-		}
-		b.post(h, h.From, +1)
-	}
-	for _, h := range ended {
-		b.post(h, h.Until, -1)
-	}
+	ended = sortByDate(ended, func(h *Hold) hotel.Date { return h.Until })
+	b.reserve(ended, end)
+	b.replay(ended, b.post)
 	b.first = b.findFirstNight()
 	b.firstBooked = b.Holds[slices.IndexFunc(b.Holds, func(h Hold) bool { return h.Departure > b.first })].From
 	return b
+}
+
+// replay visits each hold as it comes on the books and as it leaves, in order of day.
+func (b *Books) replay(ended []*Hold, visit func(h *Hold, day hotel.Date, sign int)) {
+	for i := range b.Holds {
+		h := &b.Holds[i]
+		for ; len(ended) > 0 && ended[0].Until <= h.From; ended = ended[1:] {
+			visit(ended[0], ended[0].Until, -1)
+		}
+		visit(h, h.From, +1)
+	}
+	for _, h := range ended {
+		visit(h, h.Until, -1)
+	}
+}
+
+// reserve makes room, in one allocation, for the steps of each night before end.
+func (b *Books) reserve(ended []*Hold, end hotel.Date) {
+	counts, latest, total := make([]int, end-b.origin), make([]hotel.Date, end-b.origin), 0
+	b.replay(ended, func(h *Hold, day hotel.Date, _ int) {
+		for i := h.Arrival - b.origin; i < h.Departure-b.origin; i++ {
+			if latest[i] != day {
+				latest[i], counts[i], total = day, counts[i]+1, total+1
+			}
+		}
+	})
+	b.steps = make([][]step, len(counts))
+	room := make([]step, total)
+	for i, n := range counts {
+		b.steps[i], room = room[:0:n], room[n:]
+	}
 }
 
 // post adds a hold to its nights, or takes it off. Days must come in order.
@@ -81,7 +101,7 @@ func (b *Books) post(h *Hold, day hotel.Date, sign int) {
 	for night := h.Arrival; night < h.Departure; night++ {
 		steps := &b.steps[night-b.origin]
 		if n := len(*steps); n == 0 {
-			*steps = append(make([]step, 0, 32), step{day: day})
+			*steps = append(*steps, step{day: day})
 		} else if last := (*steps)[n-1]; last.day != day {
 			*steps = append(*steps, step{day, last.Tally})
 		}

@@ -65,7 +65,7 @@ func holdsBefore(reservations []hotel.Reservation, asOf hotel.Date) []Hold {
 		slices.SortFunc(v, func(a, b *hotel.Reservation) int { return cmp.Compare(a.ModifiedOn, b.ModifiedOn) })
 		holds = appendVersions(holds, asOf, v...)
 	}
-	return sortHolds(holds)
+	return sortHolds(holds, asOf)
 }
 
 // appendVersions adds the holds of one reservation, given its versions from
@@ -104,38 +104,63 @@ func appendVersions(holds []Hold, asOf hotel.Date, versions ...*hotel.Reservatio
 	return holds
 }
 
-// sortHolds orders holds by From with a counting sort, and each day's by content.
-func sortHolds(holds []Hold) []Hold {
+// sortHolds orders holds by From, and each day's by content. Counting sorts do
+// nearly all of it, from the least significant date to the most.
+func sortHolds(holds []Hold, asOf hotel.Date) []Hold {
 	if len(holds) == 0 {
 		return nil
 	}
-	first, last := holds[0].From, holds[0].From
-	for i := range holds {
-		first, last = min(first, holds[i].From), max(last, holds[i].From)
+	order := make([]int32, len(holds))
+	for i := range order {
+		order[i] = int32(i)
 	}
-	next := make([]int, last-first+2)
-	for i := range holds {
-		next[holds[i].From-first+1]++
-	}
-	for day := 1; day < len(next); day++ {
-		next[day] += next[day-1]
-	}
+	order = sortByDate(order, func(i int32) hotel.Date { return min(holds[i].Until, asOf) })
+	order = sortByDate(order, func(i int32) hotel.Date { return holds[i].Departure })
+	order = sortByDate(order, func(i int32) hotel.Date { return holds[i].Arrival })
+	order = sortByDate(order, func(i int32) hotel.Date { return holds[i].From })
 	sorted := make([]Hold, len(holds))
-	for _, h := range holds {
-		sorted[next[h.From-first]] = h
-		next[h.From-first]++
+	for i, from := range order {
+		sorted[i] = holds[from]
 	}
-	start := 0
-	for _, end := range next {
-		slices.SortFunc(sorted[start:end], compareHolds)
-		start = end
+	for start, end := 0, 1; start < len(sorted); end++ {
+		if end == len(sorted) || sorted[end].dates() != sorted[start].dates() {
+			slices.SortFunc(sorted[start:end], compareVersions)
+			start = end
+		}
 	}
 	return sorted
 }
 
-func compareHolds(a, b Hold) int {
-	if c := cmp.Or(int(a.Arrival-b.Arrival), int(a.Departure-b.Departure), int(a.Until-b.Until)); c != 0 {
-		return c
+func (h *Hold) dates() [4]hotel.Date { return [4]hotel.Date{h.From, h.Arrival, h.Departure, h.Until} }
+
+func compareVersions(a, b Hold) int {
+	if a.version.Total != b.version.Total {
+		return cmp.Compare(a.version.Total, b.version.Total)
 	}
-	return cmp.Or(cmp.Compare(a.version.Total, b.version.Total), cmp.Compare(a.version.ID, b.version.ID))
+	return cmp.Compare(a.version.ID, b.version.ID)
+}
+
+// sortByDate is a stable counting sort.
+func sortByDate[T any](items []T, date func(T) hotel.Date) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	dates := make([]hotel.Date, len(items))
+	for i, item := range items {
+		dates[i] = date(item)
+	}
+	first := slices.Min(dates)
+	next := make([]int32, slices.Max(dates)-first+2)
+	for _, d := range dates {
+		next[d-first+1]++
+	}
+	for day := 1; day < len(next); day++ {
+		next[day] += next[day-1]
+	}
+	sorted := make([]T, len(items))
+	for i, d := range dates {
+		sorted[next[d-first]] = items[i]
+		next[d-first]++
+	}
+	return sorted
 }

@@ -29,10 +29,10 @@ type ladder struct {
 
 type rung struct{ occupancy, adjustment float64 }
 
-// The rungs are those that earned most over the built-in markets on tuning seeds.
+// Of the rungs tried on seeds 1 to 3, these earned most over the built-in markets.
 var (
 	occupancyLadder = ladder{rungs: []rung{{0, -0.05}, {0.4, 0}, {0.6, 0.15}, {0.75, 0.3}, {0.9, 0.5}}}
-	forecastLadder  = ladder{forecast: true, rungs: []rung{{0, -0.1}, {0.55, -0.05}, {0.7, 0}, {0.85, 0.1}, {0.95, 0.25}}}
+	forecastLadder  = ladder{forecast: true, rungs: []rung{{0, -0.2}, {0.55, -0.15}, {0.7, -0.05}, {0.8, 0.1}, {0.88, 0.3}, {0.94, 0.5}}}
 )
 
 func (ladder) Name() string { return "ladder" }

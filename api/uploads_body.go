@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -16,19 +15,14 @@ import (
 	"pricer/internal/sheet"
 )
 
-// uploadSilence is how long an upload may send nothing before it is dropped.
-const uploadSilence = time.Minute
-
 // request is an upload whose body has not been read.
 type request struct {
 	*http.Request
-	control *http.ResponseController
-	known   []string // the query parameters of its route
+	known []string // the query parameters of its route
 }
 
 func requestOf(ctx huma.Context) request {
-	c := humagin.Unwrap(ctx)
-	r := request{Request: c.Request, control: http.NewResponseController(c.Writer)}
+	r := request{Request: humagin.Unwrap(ctx).Request}
 	for _, p := range ctx.Operation().Parameters {
 		r.known = append(r.known, p.Name)
 	}
@@ -46,7 +40,7 @@ func (r request) file() (io.Reader, string, error) {
 	if r.ContentLength > sheet.MaxBytes {
 		return nil, "", sheet.ErrTooLarge
 	}
-	r.Body = io.NopCloser(incoming{http.MaxBytesReader(nil, r.Body, sheet.MaxBytes), r.control})
+	r.Body = io.NopCloser(incoming{r.Body})
 	form, err := r.MultipartReader()
 	if errors.Is(err, http.ErrNotMultipart) {
 		return r.Body, "", nil
@@ -84,18 +78,11 @@ func (p *lastPart) Read(buffer []byte) (n int, _ error) {
 	return n, uploadError(p.err)
 }
 
-// incoming reads a body for as long as it keeps coming.
-type incoming struct {
-	body    io.Reader
-	control *http.ResponseController
-}
+// incoming is a body whose failures are the sender's.
+type incoming struct{ body io.Reader }
 
 func (in incoming) Read(buffer []byte) (int, error) {
-	_ = in.control.SetReadDeadline(time.Now().Add(uploadSilence)) // unsupported only off a real connection
 	n, err := in.body.Read(buffer)
-	if errors.Is(err, io.EOF) {
-		_ = in.control.SetReadDeadline(time.Time{})
-	}
 	return n, uploadError(err)
 }
 

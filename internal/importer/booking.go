@@ -78,30 +78,37 @@ func (u *Upload) fold(bookings []Booking, lines []line) []Booking {
 }
 
 // partsOf drops the repeats among one reservation's lines. Of two lines for one
-// room the later holds, unless only the earlier is cancelled.
+// room the later holds, unless only the earlier is cancelled, or they are two
+// legs of a stay.
 func (u *Upload) partsOf(lines []line) []hotel.Reservation {
+	if u.explicit {
+		u.Report.noteMany(overwritten, len(lines)-1)
+		return []hotel.Reservation{lines[len(lines)-1].Reservation}
+	}
 	type place struct {
-		room  int64
-		night span
+		room     int64
+		bookedOn hotel.Date
+		nights   span
 	}
 	var parts []hotel.Reservation
 	at := map[place]int{}
 	for _, l := range lines {
-		p := place{room: l.Room}
-		if u.byNight() {
-			p.night = span{l.Arrival, l.Departure}
+		room, leg := place{room: l.Room, bookedOn: l.BookedOn}, place{l.Room, l.BookedOn, span{l.Arrival, l.Departure}}
+		i, repeated := at[leg]
+		if last, ok := at[room]; ok && !repeated && !u.byNight() {
+			i, repeated = last, parts[last].Departure != l.Arrival && parts[last].Arrival != l.Departure
 		}
-		i, repeated := at[p]
-		if repeated && samePart(parts[i], l.Reservation) {
+		switch {
+		case !repeated:
+			i, parts = len(parts), append(parts, l.Reservation)
+		case samePart(parts[i], l.Reservation):
 			u.Report.note(repeatedID)
-		} else if repeated {
-			u.Report.note(conflictingID)
+		default:
+			if u.Report.note(conflictingID); l.Status != hotel.Confirmed || parts[i].Status == hotel.Confirmed {
+				parts[i] = l.Reservation
+			}
 		}
-		if !repeated {
-			at[p], parts = len(parts), append(parts, l.Reservation)
-		} else if u.explicit || l.Status != hotel.Confirmed || parts[i].Status == hotel.Confirmed {
-			parts[i] = l.Reservation
-		}
+		at[room], at[leg] = i, i
 	}
 	u.Report.noteIf(len(parts) > 1 && !u.byNight(), severalRooms)
 	return parts
@@ -125,7 +132,7 @@ func (b *Booking) setParts(parts []hotel.Reservation) {
 		return cmp.Or(alike(a, b), a.Arrival.Sub(b.Arrival), a.Departure.Sub(b.Departure), cmp.Compare(a.RoomType, b.RoomType))
 	})
 	parts = combine(parts, func(a *hotel.Reservation, b hotel.Reservation) bool {
-		if alike(*a, b) != 0 || a.Arrival != b.Arrival || a.Departure != b.Departure {
+		if alike(*a, b) != 0 || a.Arrival != b.Arrival || a.Departure != b.Departure || a.Rooms+b.Rooms > hotel.MaxRooms {
 			return false
 		}
 		a.Nightly = nightly(*a)
@@ -136,7 +143,7 @@ func (b *Booking) setParts(parts []hotel.Reservation) {
 		return true
 	})
 	parts = combine(parts, func(a *hotel.Reservation, b hotel.Reservation) bool {
-		if alike(*a, b) != 0 || a.Departure != b.Arrival || a.Rooms != b.Rooms {
+		if alike(*a, b) != 0 || a.Departure != b.Arrival || a.Rooms != b.Rooms || a.Nights()+b.Nights() > hotel.MaxNights {
 			return false
 		}
 		a.Nightly, a.Departure = append(nightly(*a), nightly(b)...), b.Departure
@@ -152,8 +159,9 @@ func (b *Booking) setParts(parts []hotel.Reservation) {
 func combine(parts []hotel.Reservation, absorb func(a *hotel.Reservation, b hotel.Reservation) bool) []hotel.Reservation {
 	kept := parts[:1]
 	for _, part := range parts[1:] {
-		if last := &kept[len(kept)-1]; absorb(last, part) {
-			last.Total += part.Total
+		last := &kept[len(kept)-1]
+		if total := last.Total + part.Total; max(total, -total) <= hotel.MaxMoney && absorb(last, part) {
+			last.Total = total
 		} else {
 			kept = append(kept, part)
 		}

@@ -177,8 +177,12 @@ func (s *scan) header(f field) string { return sheet.Row{Cells: s.table.Header}.
 
 // headed reports whether a field's column was found under one of the names in list.
 func (s *scan) headed(f field, list string) bool {
-	name, _ := splitUnit(s.header(f))
-	return s.has(f) && !s.claimed[s.columns[f]] && slices.Contains(named(f, list).keys, headerKey(name))
+	return s.has(f) && !s.claimed[s.columns[f]] && isNamed(s.header(f), list)
+}
+
+func isNamed(header, list string) bool {
+	name, _ := splitUnit(header)
+	return slices.Contains(named(0, list).keys, headerKey(name))
 }
 
 func (s *scan) mapping() []Column {

@@ -149,7 +149,9 @@ func TestReservationLayouts(t *testing.T) {
 		"across a clock change":      {file: head + "\n1,2024-10-01,2024-10-27T15:00:00+00:00,2024-10-28T11:00:00+00:00,15.01", want: "2024-10-27,1,15.01\n"},
 		"a row for each room": {file: head + ",room no\n1,2026-01-05,2026-03-02,2026-03-04,100,11\n1,2026-01-05,2026-03-02,2026-03-03,50,12",
 			want: "2026-03-02,2,150.00\n2026-03-03,1,100.00\n"},
-		"rooms listed in a cell": {file: "id,booked,arrival,nights,room number,total\n1,2026-01-05,2026-03-02,1,\"101, 102\",90", want: "2026-03-02,2,90.00\n"},
+		"rooms listed in a cell":    {file: "id,booked,arrival,nights,room number,total\n1,2026-01-05,2026-03-02,1,\"101, 102\",90", want: "2026-03-02,2,90.00\n"},
+		"two legs of a stay, twice": {file: head + strings.Repeat("\n1,2026-01-05,2026-03-02,2026-03-03,100\n1,2026-01-05,2026-03-03,2026-03-04,100", 2), want: twoNights},
+		"a correction further down": {file: head + "\n1,2026-01-05,2026-03-08,2026-03-09,70\n1,2026-01-05,2026-03-02,2026-03-04,100", want: twoNights},
 		"nights without the stay": {file: "id,booked,stay date,rooms,revenue\n1,2026-01-05,2026-03-05,1,70\n1,2026-01-05,2026-03-02,2,150",
 			want: "2026-03-02,2,150.00\n2026-03-05,1,70.00\n"},
 		"identical rows without ids": {file: "booked,arrival,nights,rate\n2026-01-05,2026-03-02,1,50\n2026-01-05,2026-03-02,1,50", want: "2026-03-02,2,100.00\n"},
@@ -207,6 +209,12 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		_, _, err := read(t, file, importer.Options{})
 		wantRefusal(t, err, words...)
 	}
+}
+
+func TestRememberedRateIsDoubtedInAFileOfTotals(t *testing.T) {
+	remembered := importer.Options{Remembered: []importer.Alias{{Word: "price", Meaning: "rate"}}}
+	_, _, err := read(t, sample(t, "ota-extranet.csv"), remembered)
+	wantRefusal(t, err, "earlier import", "total=Price")
 }
 
 func TestSkippedRowsAreListed(t *testing.T) {

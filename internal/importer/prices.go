@@ -53,29 +53,42 @@ func (s *reservationScan) readPrice(l *line) {
 		if s.stayTotal && l.Stay.holds(l.Arrival) {
 			l.Total = (&hotel.Reservation{Arrival: l.Stay.From, Departure: l.Stay.To, Total: l.Total}).Revenue(l.Arrival)
 		}
-		if l.Total > 0 && l.Nights() > 0 && l.Rooms > 0 && s.asGiven.n < judgedRows {
-			s.asGiven.add(math.Log(float64(l.Total)))
-			s.perNight.add(math.Log(float64(l.Total) / float64(l.Nights()*l.Rooms)))
-		}
+		s.follow(float64(l.Total), l)
 	case s.cell(fRate) != "":
-		l.Total = priceOf(money, s.price(s.columns[fRate], s.cell(fRate)), l.Rooms, l.Nights())
+		rate := s.price(s.columns[fRate], s.cell(fRate))
+		l.Total = priceOf(money, rate, l.Rooms, l.Nights())
+		s.follow(rate, l)
 	case l.Status == hotel.Confirmed:
 		s.fail(max(s.columns[fRate], s.columns[fTotal], s.columns[fNightlyRates]), "the price is missing; write 0 for a complimentary room")
 	}
 }
 
-// judgedRows is how many rows checkBareAmount goes by.
-const judgedRows = 10_000
+func (s *reservationScan) follow(price float64, l *line) {
+	const enough = 10_000
+	if price > 0 && l.Nights() > 0 && l.Rooms > 0 && s.asRate.n < enough {
+		s.asRate.add(math.Log(price))
+		s.asTotal.add(math.Log(price / float64(l.Nights()*l.Rooms)))
+	}
+}
 
-// checkBareAmount asks about a column such as "Price" that does not grow with
-// the stay, as a total would.
+// checkBareAmount asks about a column such as "Price" if its numbers speak
+// against how it was read: as a total by default, or as a rate because another
+// system's file once was. The right reading gives the more even nightly rates.
 func (s *reservationScan) checkBareAmount() error {
-	const enough = 5
-	if s.asGiven.n < enough || 3*s.asGiven.variance() >= 2*s.perNight.variance()-1e-9 {
+	const fewest, clearly = 5, 1.5
+	chosen, other, f := s.asTotal, s.asRate, fTotal
+	if !s.has(fTotal) {
+		chosen, other, f = s.asRate, s.asTotal, fRate
+	}
+	doubted := s.headed(fTotal, bareAmounts) || f == fRate && isNamed(s.header(fRate), bareAmounts) && len(s.options.Map) == 0
+	if !doubted || chosen.n < fewest || chosen.variance() <= clearly*other.variance()+1e-9 {
 		return nil
 	}
-	return ask("map", `%q usually holds the stay's total, but here it does not grow with the nights; say which it is with `+
-		`--map "rate=%[1]s" (one room, one night) or --map "total=%[1]s" (map= in the API)`, s.header(fTotal))
+	doubt := "usually holds the stay's total, but here it does not grow with the nights"
+	if f == fRate {
+		doubt = "was a nightly rate in an earlier import, but here it grows with the nights"
+	}
+	return ask("map", `%q %s; say which it is with --map "rate=%[1]s" (one room, one night) or --map "total=%[1]s" (map= in the API)`, s.header(f), doubt)
 }
 
 type spread struct{ n, sum, squares float64 }

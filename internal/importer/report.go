@@ -185,7 +185,13 @@ func (r *Report) String() string {
 		fmt.Fprintf(&b, "Records without a day of their own are dated %s.\n", r.Dated)
 	}
 	if r.Kind == Reservations {
-		fmt.Fprintf(&b, "%d room nights for %.2f %s stand; %d cancelled or no-show.\n", r.RoomNights, r.Revenue, r.Currency, r.Cancelled)
+		money, _ := hotel.ParseCurrency(r.Currency)
+		fmt.Fprintf(&b, "%d room nights for %.*f %s stand; %d cancelled or no-show.\n", r.RoomNights, money.Digits, r.Revenue, money, r.Cancelled)
+	}
+	for _, c := range r.Mapping {
+		if c.Field == "competitor" && !r.DryRun {
+			fmt.Fprintf(&b, "Competitor column: %q\n", c.Header)
+		}
 	}
 	for _, o := range r.Oddities {
 		fmt.Fprintf(&b, "  %d %s\n", o.Count, o.Note)

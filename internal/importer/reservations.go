@@ -14,8 +14,8 @@ type reservationScan struct {
 	statuses map[string]hotel.Status
 	// stayTotal marks a total that is the whole stay's in a file with a row for each night.
 	stayTotal bool
-	// asGiven and perNight follow a bare amount, to see which it is.
-	asGiven, perNight spread
+	// asRate and asTotal follow the nightly rates that the price would mean, read either way.
+	asRate, asTotal spread
 }
 
 func reservationRows(base *scan) (rowReader, error) {
@@ -35,10 +35,10 @@ func reservationRows(base *scan) (rowReader, error) {
 	if err != nil {
 		return rowReader{}, err
 	}
-	if err := s.choosePrice(); err != nil || !s.headed(fTotal, bareAmounts) || s.has(fDate) {
-		return rowReader{read: s.read}, err
+	if s.has(fDeposit) && slices.ContainsFunc(s.sample, func(row sheet.Row) bool { return s.isPrice(row.Cell(s.columns[fDeposit])) }) {
+		s.columns[fDeposit] = -1 // an amount paid since, not the terms of the booking
 	}
-	return rowReader{read: s.read, finish: s.checkBareAmount}, nil
+	return rowReader{read: s.read, finish: s.checkBareAmount}, s.choosePrice()
 }
 
 // hasRowPerNight tells a night from another date, such as the report's own,

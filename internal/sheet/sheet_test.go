@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -119,6 +120,32 @@ func TestWorkbookOfThe1904System(t *testing.T) {
 	}
 	if got, err := found.Dates(nil).Parse(found.Sample(1)[0].Cell(0)); err != nil || got.String() != "2026-03-02" {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestWorksheetCutShortIsNotTakenForWhole(t *testing.T) {
+	var whole, cut bytes.Buffer
+	if err := sheet.WriteXLSX(&whole, sheet.Page{Name: "P", Header: []string{"date"}, Rows: [][]sheet.Cell{{sheet.Int(1)}, {sheet.Int(2)}}}); err != nil {
+		t.Fatal(err)
+	}
+	from, _ := zip.NewReader(bytes.NewReader(whole.Bytes()), int64(whole.Len()))
+	to := zip.NewWriter(&cut)
+	for _, part := range from.File {
+		text, _ := fs.ReadFile(from, part.Name)
+		kept, _, _ := bytes.Cut(text, []byte(`<row r="3"`))
+		w, _ := to.Create(part.Name)
+		_, _ = w.Write(kept)
+	}
+	to.Close()
+	found, err := table(t, cut.Bytes(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, err = range found.Rows() {
+		t.Log(err)
+	}
+	if !errors.Is(err, hotel.ErrInvalid) {
+		t.Errorf("the rows end with %v", err)
 	}
 }
 

@@ -2,9 +2,14 @@ package sheet
 
 import (
 	"archive/zip"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"io"
 	"iter"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 
@@ -15,9 +20,15 @@ import (
 const maxInMemory = 128 << 20
 
 func (f *File) openWorkbook(file *os.File, size int64) error {
-	if err := checkUnzipped(file, size); err != nil {
+	archive, err := zip.NewReader(file, size)
+	if err != nil {
+		return damaged(err)
+	}
+	if err := checkUnzipped(archive); err != nil {
 		return err
 	}
+	whole := sync.OnceValue(func() error { return checkWhole(archive) })
+	go whole() //nolint:errcheck // a head start; the rows ask for the result, and closing the file ends it
 	book, err := excelize.OpenFile(file.Name(), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnzipped})
 	if book != nil {
 		f.closers = append(f.closers, book.Close)
@@ -35,7 +46,7 @@ func (f *File) openWorkbook(file *os.File, size int64) error {
 			return damaged(err)
 		}
 		f.grids = append(f.grids, grid{sheet: name, hidden: !visible,
-			from1904: props.Date1904 != nil && *props.Date1904, rows: sheetRows(book, name)})
+			from1904: props.Date1904 != nil && *props.Date1904, rows: sheetRows(book, name, whole)})
 	}
 	if len(f.grids) == 0 {
 		return hotel.Invalidf("this archive holds no worksheet; unpack it, or save it as .xlsx or CSV")
@@ -43,17 +54,38 @@ func (f *File) openWorkbook(file *os.File, size int64) error {
 	return nil
 }
 
-func checkUnzipped(file *os.File, size int64) error {
-	archive, err := zip.NewReader(file, size)
-	if err != nil {
-		return damaged(err)
+// holdsCells reports whether a part is a worksheet or their texts, which excelize streams if large.
+func holdsCells(part *zip.File) bool {
+	name := strings.ToLower(part.Name)
+	return strings.HasPrefix(name, "xl/worksheets/sheet") || name == "xl/sharedstrings.xml"
+}
+
+// checkWhole looks for broken XML, at which excelize ends a sheet without an error.
+func checkWhole(archive *zip.Reader) error {
+	for _, part := range archive.File {
+		if !holdsCells(part) {
+			continue
+		}
+		r, err := part.Open()
+		if err != nil {
+			return err
+		}
+		for decoder := xml.NewDecoder(r); err == nil; {
+			_, err = decoder.Token()
+		}
+		if r.Close(); !errors.Is(err, io.EOF) {
+			return err
+		}
 	}
+	return nil
+}
+
+func checkUnzipped(archive *zip.Reader) error {
 	var all, inMemory uint64
 	for _, part := range archive.File {
-		n, name := min(part.UncompressedSize64, MaxUnzipped+1), strings.ToLower(part.Name)
+		n := min(part.UncompressedSize64, MaxUnzipped+1)
 		all += n
-		streamed := strings.HasPrefix(name, "xl/worksheets/sheet") || name == "xl/sharedstrings.xml"
-		if !streamed || n <= excelize.StreamChunkSize {
+		if !holdsCells(part) || n <= excelize.StreamChunkSize {
 			inMemory += n
 		}
 	}
@@ -64,7 +96,7 @@ func checkUnzipped(file *os.File, size int64) error {
 	return nil
 }
 
-func sheetRows(book *excelize.File, name string) iter.Seq2[Row, error] {
+func sheetRows(book *excelize.File, name string, whole func() error) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		rows, err := book.Rows(name)
 		if err != nil {
@@ -79,7 +111,7 @@ func sheetRows(book *excelize.File, name string) iter.Seq2[Row, error] {
 			}
 		}
 		if err == nil {
-			err = rows.Error()
+			err = cmp.Or(rows.Error(), whole())
 		}
 		if err != nil {
 			yield(Row{}, damaged(err))

@@ -105,6 +105,7 @@ func TestSamplesGiveTheSameBooks(t *testing.T) {
 		"UTF-16":            utf16,
 		"padded":            strings.ToUpper(strings.ReplaceAll(plain, ",", " | ")),
 		"printed":           "sep=,\nArrivals,March\n\n" + header + "\n,date,date,date,n,EUR,,\n" + rows + header + "\n,,,,11,1113.96,,\nPage 1 of 1\n",
+		"padded quotes":     `"` + strings.NewReplacer(",", `" , "`, "\n", "\"  \n\"").Replace(strings.TrimSpace(plain)) + `"`,
 		"twice over":        plain + plain,
 	}
 	for _, name := range []string{"plain.csv", "ota-extranet.csv", "semicolon-day-first.csv", "month-first.tsv", "row-per-night.csv", "pms-workbook.xlsx"} {
@@ -152,6 +153,7 @@ func TestReservationLayouts(t *testing.T) {
 		"rooms listed in a cell":    {file: "id,booked,arrival,nights,room number,total\n1,2026-01-05,2026-03-02,1,\"101, 102\",90", want: "2026-03-02,2,90.00\n"},
 		"two legs of a stay, twice": {file: head + strings.Repeat("\n1,2026-01-05,2026-03-02,2026-03-03,100\n1,2026-01-05,2026-03-03,2026-03-04,100", 2), want: twoNights},
 		"a correction further down": {file: head + "\n1,2026-01-05,2026-03-08,2026-03-09,70\n1,2026-01-05,2026-03-02,2026-03-04,100", want: twoNights},
+		"room nights":               {file: "booked,arrival,nights,room nights,total\n2026-01-05,2026-03-02,1,3,90", want: "2026-03-02,3,90.00\n"},
 		"nights without the stay": {file: "id,booked,stay date,rooms,revenue\n1,2026-01-05,2026-03-05,1,70\n1,2026-01-05,2026-03-02,2,150",
 			want: "2026-03-02,2,150.00\n2026-03-05,1,70.00\n"},
 		"identical rows without ids": {file: "booked,arrival,nights,rate\n2026-01-05,2026-03-02,1,50\n2026-01-05,2026-03-02,1,50", want: "2026-03-02,2,100.00\n"},
@@ -190,6 +192,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		head + "2,2026-01-05,2026-03-02,2026-03-04,1.234,ok":             {"--decimal"},
 		head + "1.23457E+11,2026-01-05,2026-03-02,2026-03-04,100,ok":     {"rounded this id"},
 		head + good + "2,2026-01-05,2026-03-02,2026-03-04,10":            {"cut short"},
+		head + ",a,b,c,d,e\n" + good + ",a,b,c,d,e":                      {"2 of 3"},
 		head + good + "2,,,,100,ok":                                      {"row 3", "missing"},
 		head + "2,2026-01-05,2026-03-02,2026-03-04,100,\"ok\n" + good:    {"quote"},
 		head + strings.Repeat("2,soon,2026-03-02,2026-03-04,1,ok\n", 25): {"25 of 25", "and 15 more"},

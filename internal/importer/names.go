@@ -21,6 +21,7 @@ const (
 	fWeekNights
 	fWeekendNights
 	fRooms
+	fRoomNights
 	fRate
 	fTotal
 	fNightlyRates
@@ -115,6 +116,7 @@ var layouts = map[Kind][]names{
 		//nolint:misspell // French
 		named(fRooms, `rooms, no of rooms, # of rooms, number of rooms, num rooms, room count, rooms count, room cnt, rooms booked,
 			rms, room qty, room quantity, quantity, qty, units, habitaciones, chambres, quartos, camere`),
+		named(fRoomNights, `room_nights, rn, rns`),
 		named(fRate, `rate, nightly rate, rate per night, price per night, night rate, daily rate, average rate (nightly),
 			average daily rate, average rate, avg rate, average nightly rate, adr, effective rate amount, rate amount, room rate,
 			share amount, nightly price, avg price per room`),

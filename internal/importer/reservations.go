@@ -70,12 +70,7 @@ func (s *reservationScan) read() {
 	if s.cell(fID) != "" {
 		l.ID = s.id()
 	}
-	l.ModifiedOn, l.Rooms = s.optionalDate(fModifiedOn), roomsListed(s.cell(fRoom))
-	if s.cell(fRooms) != "" {
-		if l.Rooms = s.count(fRooms); l.Rooms == 0 && l.Status != hotel.Confirmed {
-			l.Rooms = 1 // some systems empty a cancelled reservation
-		}
-	}
+	l.ModifiedOn, l.Rooms = s.optionalDate(fModifiedOn), s.rooms(&l)
 	l.Traits = hotel.Traits{Segment: s.trait(fSegment), RoomType: s.trait(fRoomType), Channel: s.trait(fChannel),
 		Deposit: s.trait(fDeposit), CustomerType: s.trait(fCustomerType)}
 	if room := cmp.Or(s.cell(fRoom), l.RoomType); room != "" {
@@ -84,6 +79,22 @@ func (s *reservationScan) read() {
 	if s.readPrice(&l); s.fault == nil {
 		s.check(s.addLine(l))
 	}
+}
+
+func (s *reservationScan) rooms(l *line) int {
+	rooms := roomsListed(s.cell(fRoom))
+	if s.cell(fRooms) != "" {
+		rooms = s.count(fRooms)
+	} else if s.cell(fRoomNights) != "" && l.Nights() > 0 && !s.has(fDate) {
+		roomNights := s.count(fRoomNights)
+		if rooms = roomNights / l.Nights(); roomNights%l.Nights() != 0 {
+			s.fail(s.columns[fRoomNights], "this is no whole number of rooms over %d nights; give the rooms", l.Nights())
+		}
+	}
+	if rooms == 0 && l.Status != hotel.Confirmed {
+		return 1 // some systems empty a cancelled reservation
+	}
+	return rooms
 }
 
 // roomsListed counts room numbers such as "101, 102". Anything else, such as

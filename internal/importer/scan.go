@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -139,21 +140,26 @@ func (s *scan) readRows(ctx context.Context, read func()) error {
 // isFurniture reports whether a row that is no record belongs to a printed
 // report: a total, the header again, or the units below the header.
 func (s *scan) isFurniture() bool {
-	units := s.row.Number == s.sample[0].Number && !slices.ContainsFunc(s.row.Cells, hasDigit) && (s.filled() > 1 || s.row.Cells[0] == "")
-	return units || slices.Equal(s.row.Cells, s.table.Header) || s.row.IsTotal() && !s.hasDate()
+	units := s.row.Number == s.sample[0].Number && s.cell(fID) == "" && !slices.ContainsFunc(s.row.Cells, hasDigit) &&
+		!s.anyStayDate(func(text string) bool { return !dateUnit.MatchString(text) })
+	total := s.row.IsTotal() && !s.anyStayDate(func(text string) bool { return hasDigit(text) && !sheet.Row{Cells: []string{text}}.IsTotal() })
+	return units || total || slices.Equal(s.row.Cells, s.table.Header)
 }
+
+var dateUnit = regexp.MustCompile(`(?i)^\W*date\W*$|yy|jj|aa`)
 
 // mayBeFooter reports whether a row could be a note or an unlabelled total.
 func (s *scan) mayBeFooter() bool {
 	if s.filled() == 1 {
-		return strings.Contains(strings.TrimSpace(strings.Join(s.row.Cells, "")), " ")
+		return strings.Contains(strings.Join(s.row.Cells, ""), " ")
 	}
-	return s.cell(fID) == "" && !s.hasDate()
+	return s.cell(fID) == "" && !s.anyStayDate(func(string) bool { return true })
 }
 
-func (s *scan) hasDate() bool {
+// anyStayDate reports whether test holds for one of the row's filled cells that date a stay or a night.
+func (s *scan) anyStayDate(test func(text string) bool) bool {
 	return slices.ContainsFunc([]field{fArrival, fArrivalYear, fDeparture, fDate, fFrom, fTo}, func(f field) bool {
-		return hasDigit(s.cell(f)) && !sheet.Row{Cells: []string{s.cell(f)}}.IsTotal()
+		return s.cell(f) != "" && test(s.cell(f))
 	})
 }
 

@@ -41,10 +41,11 @@ func textRows(file io.ReaderAt, size int64, separator rune) iter.Seq2[Row, error
 	}
 }
 
-// lines ends every line with "\n" alone, and stops a row that never ends.
+// lines ends every line with "\n" alone, drops the padding after a quote, which
+// encoding/csv would take for more of the cell, and stops a row that never ends.
 type lines struct {
 	r        io.Reader
-	afterCR  bool
+	last     byte
 	sinceRow int
 }
 
@@ -54,17 +55,20 @@ func (l *lines) Read(p []byte) (int, error) {
 	}
 	n, err := l.r.Read(p)
 	l.sinceRow += n
-	if !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+	if l.last != '\r' && l.last != '"' && bytes.IndexByte(p[:n], '\r') < 0 && bytes.IndexByte(p[:n], '"') < 0 {
 		return n, err
 	}
 	kept := p[:0]
 	for _, c := range p[:n] {
-		if c == '\r' {
+		switch {
+		case c == ' ' && l.last == '"':
+			continue
+		case c == '\r':
 			kept = append(kept, '\n')
-		} else if c != '\n' || !l.afterCR {
+		case c != '\n' || l.last != '\r':
 			kept = append(kept, c)
 		}
-		l.afterCR = c == '\r'
+		l.last = c
 	}
 	return len(kept), err
 }

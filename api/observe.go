@@ -52,7 +52,7 @@ func (s *Server) observe(c *gin.Context) {
 		a.method, a.route = "other", "other"
 	} else if a.method != http.MethodGet {
 		s.desk.Log.Info("request", "method", a.method, "route", a.route, "property", fmt.Sprintf("%.64s", c.Param("id")),
-			"status", a.status, "seconds", took.Round(time.Millisecond).Seconds())
+			"status", a.status, "seconds", float64(took.Milliseconds())/1000)
 	}
 	s.latency.of(a).Observe(took.Seconds())
 }

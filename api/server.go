@@ -5,9 +5,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"path"
-	"reflect"
-	"strings"
 	"sync"
 	"time"
 
@@ -16,7 +13,6 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"pricer/api/web"
-	"pricer/hotel"
 	"pricer/internal/desk"
 )
 
@@ -61,41 +57,12 @@ func New(d *desk.Desk) *Server {
 	s.reportRoutes()
 	s.engine.Any(web.Root+"/*page", gin.WrapH(web.New(d)))
 	s.engine.GET("/", func(c *gin.Context) { c.Redirect(http.StatusFound, web.Root+"/") })
+	s.docsRoute()
+	s.completeDocument()
 	return s
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.engine.ServeHTTP(w, r) }
-
-func config() huma.Config {
-	c := huma.DefaultConfig("Pricer", "1")
-	c.Info.Description = "Prices for the next 365 nights of a hotel, and the reasons for them. Amounts are in major units of the property's currency."
-	c.DocsPath, c.SchemasPath, c.CreateHooks = "", "", nil // huma's page loads from a CDN, and its links clutter answers
-	c.Transformers = []huma.Transformer{spellOut}
-	c.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}}
-	c.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
-	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[hotel.Date](), reflect.TypeFor[dateSchema]())
-	return c
-}
-
-// schemaName puts the package before a name such as Report, which means nothing without it.
-func schemaName(t reflect.Type, hint string) string {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	name := huma.DefaultSchemaNamer(t, hint)
-	switch pkg := path.Base(t.PkgPath()); pkg {
-	case ".", "api", "desk", "db", "jobs", "hotel", "v2":
-		return name
-	default:
-		return strings.ToUpper(pkg[:1]) + pkg[1:] + name
-	}
-}
-
-type dateSchema string
-
-func (dateSchema) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{Type: huma.TypeString, Format: "date", Examples: []any{"2027-03-01"}}
-}
 
 func (s *Server) healthRoutes() {
 	s.engine.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })

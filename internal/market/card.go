@@ -30,7 +30,8 @@ func (m Market) SearchCard(years int) Card {
 	s := cardSearch{world: m.World(seed, first, first.Add(years*hotel.Year)), card: m.BAR}
 	s.best = s.earns(&s.card)
 	for _, step := range []float64{1.12, 1.06, 1.03, 1.015, 1.008} {
-		for s.tryMonths(step) || s.tryMonths(1/step) {
+		for moved := true; moved; {
+			moved = s.tryMonths(step) || s.tryMonths(1/step)
 		}
 		for weekday := range s.card.Weekdays {
 			_ = s.tryWeekday(weekday, step) || s.tryWeekday(weekday, 1/step)

@@ -25,8 +25,15 @@ func (s *Server) overviewRoutes() {
 			return answer(s.desk.Portfolio(ctx, keyOf(ctx), in.Search, in.Page))
 		})
 	route(s, call{"get-today", http.MethodGet, propertyPath + "/today", db.ReadRole, tag, "Sum up a property's morning, with the nights that need a person"},
-		func(ctx context.Context, in *PropertyParam) (*body[*desk.Today], error) {
-			return answer(s.desk.Today(ctx, in.ID))
+		func(ctx context.Context, in *RunParams) (*body[*desk.Today], error) {
+			snapshot, err := s.desk.Snapshot(ctx, in.ID)
+			if in.AsOf.Date != 0 {
+				snapshot, err = s.desk.Priced(ctx, in.ID, in.AsOf.Date)
+			}
+			if err != nil {
+				return nil, err
+			}
+			return answer(s.desk.Today(ctx, snapshot))
 		})
 	ofRun(s, call{"get-night-history", http.MethodGet, propertyPath + "/rates/{date}/history", db.ReadRole, tag, "Show a night's booking curve, competitors and past prices"},
 		func(ctx context.Context, run *desk.Snapshot, in historyParams) (*desk.NightHistory, error) {

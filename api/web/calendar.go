@@ -18,10 +18,21 @@ type lens struct {
 	read func(n calendarNight, rooms float64) (float64, string)
 }
 
-var lenses = []lens{
-	{"price", "Price", "25% below base BAR", "25% above", func(n calendarNight, _ float64) (float64, string) {
-		return n.Adjustment / 0.25, chart.Compact(math.Round(n.Rate.Rate))
-	}},
+// priceLens gives the deepest colour to the policy's largest change.
+func priceLens(rates []desk.Rate) lens {
+	widest := 0.05
+	for _, r := range rates {
+		if !r.Override {
+			widest = max(widest, math.Ceil(20*math.Abs(r.Adjustment))/20)
+		}
+	}
+	end := chart.RoundPercent(widest)
+	return lens{"price", "Price", end + " below base BAR", end + " above", func(n calendarNight, _ float64) (float64, string) {
+		return n.Adjustment / widest, chart.Compact(math.Round(n.Rate.Rate))
+	}}
+}
+
+var demandLenses = []lens{
 	{"forecast", "Forecast", "20% full", "Sold out", func(n calendarNight, rooms float64) (float64, string) {
 		if n.Inputs.ForecastTY == nil {
 			return 0, "–"
@@ -70,6 +81,7 @@ func calendarPage(v *visit) error {
 	if err != nil {
 		return err
 	}
+	lenses := append([]lens{priceLens(rates.Rates)}, demandLenses...)
 	page := calendarView{RatesHeader: rates.RatesHeader, Lenses: lenses}
 	page.Lens = lenses[max(0, slices.IndexFunc(lenses, func(l lens) bool { return l.Name == v.Query("by") }))]
 	nights := calendarNights(s, rates.Rates, page.Lens)

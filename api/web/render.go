@@ -113,12 +113,12 @@ func (v *visit) Tabs(page string) []tab {
 	tabOf := func(title, path string, pages ...string) tab {
 		return tab{title, v.Link(path), slices.Contains(pages, page)}
 	}
+	today, calendar, models := tabOf("Today", "", "today"), tabOf("Calendar", "/calendar", "calendar", "night"), tabOf("Models", "/models", "models")
+	if v.LookingBack != 0 {
+		return []tab{today, calendar, models}
+	}
 	return []tab{
-		tabOf("Today", "", "today"),
-		tabOf("Calendar", "/calendar", "calendar", "night"),
-		tabOf("Act", "/act", "act", "confirm"),
-		tabOf("Rules", "/rules", "rules", "rulesrow", "refined"),
-		tabOf("Models", "/models", "models"),
-		tabOf("Set-up", "/setup", "setup"),
+		today, calendar, tabOf("Act", "/act", "act", "confirm"), tabOf("Rules", "/rules", "rules", "rulesrow", "refined"),
+		models, tabOf("Set-up", "/setup", "setup"),
 	}
 }

@@ -21,7 +21,7 @@ type setupView struct {
 	// Today is the latest morning that can be run. OldData is the day of the
 	// latest booking, if that is too long ago for a run today to mean anything.
 	Today, OldData hotel.Date
-	// Morning is the one to suggest; zero is today's.
+	// Morning is the replay to suggest, if any.
 	Morning hotel.Date
 }
 
@@ -60,9 +60,9 @@ func showSetup(v *visit, file preview) (err error) {
 		return err
 	}
 	if page.Today.Sub(latest) > staleDays {
-		page.OldData, page.Morning = latest, latest
+		page.OldData = latest
 	}
-	if run := v.Snapshot.Run; run.Replay && page.OldData != 0 {
+	if run := v.Snapshot.Run; run.Replay && page.OldData >= run.AsOf {
 		page.Morning = run.AsOf
 	}
 	return show(v, "setup", page)

@@ -7,12 +7,15 @@ import (
 	"strings"
 
 	"pricer/db"
+	"pricer/hotel"
 	"pricer/internal/desk"
 )
 
 // Root is the path under which the dashboard is mounted.
 const Root = "/dashboard"
 
+// propertyRoot is followed by a property's pages. In place of the id, resort@2017-03-01
+// looks at the run of that morning, and can change nothing.
 const propertyRoot = "/p/{id}"
 
 // handler draws a page, or carries out a form and redirects.
@@ -131,12 +134,19 @@ func (r route) admit(v *visit) (err error) {
 	if v.Key, err = v.sessionKey(); err != nil {
 		return err
 	}
-	id, ofProperty := v.r.PathValue("id"), strings.HasPrefix(r.path, propertyRoot)
+	id, morning, lookingBack := strings.Cut(v.r.PathValue("id"), "@")
+	ofProperty := strings.HasPrefix(r.path, propertyRoot)
 	switch {
 	case !v.Key.Has(r.role):
 		return forbidden("this needs a key with the " + string(r.role) + " role, and yours has " + string(v.Key.Role))
 	case (ofProperty || r.role != db.ReadRole) && !v.Key.Allows(r.role, id):
 		return forbidden("your key opens only the property " + v.Key.Property)
+	case lookingBack && r.role != db.ReadRole:
+		return forbidden("an earlier run cannot be changed")
+	case lookingBack:
+		if v.LookingBack, err = hotel.ParseDate(morning); err == nil {
+			v.Snapshot, err = v.desk.Priced(v.ctx(), id, v.LookingBack)
+		}
 	case ofProperty:
 		v.Snapshot, err = v.desk.Snapshot(v.r.Context(), id)
 	}

@@ -33,7 +33,7 @@ type figure struct {
 }
 
 func todayPage(v *visit) error {
-	today, err := v.desk.Today(v.ctx(), v.id())
+	today, err := v.desk.Today(v.ctx(), v.Snapshot)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func todayPage(v *visit) error {
 	if checks.Run.Summary == desk.AwaitingApproval {
 		page.Steps[1].Path = "/act"
 	}
-	if today.ThisYear == nil || v.Snapshot.Calendar == nil {
+	if v.Snapshot.Calendar == nil {
 		return show(v, "today", page)
 	}
 	rates, err := v.Snapshot.Rates("", v.desk.Now())
@@ -92,7 +92,7 @@ func startRun(v *visit) error {
 	case db.Pending:
 		return v.done(err, v.Link("/act"), "run")
 	case db.Archived:
-		return v.done(err, v.Link("/setup"), "archived")
+		return v.done(err, v.Link("@"+run.AsOf.String()), "run")
 	}
 	return v.done(err, v.Link(""), "run")
 }

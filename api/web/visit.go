@@ -19,6 +19,8 @@ type visit struct {
 	Key *db.Key
 	// Snapshot is nil on a page that is about no property.
 	Snapshot *desk.Snapshot
+	// LookingBack is the morning of the Snapshot, if it was asked for by date.
+	LookingBack hotel.Date
 	// Problem says why the form that was sent is refused.
 	Problem string
 
@@ -34,10 +36,12 @@ func (v *visit) ctx() context.Context { return v.r.Context() }
 func (v *visit) id() string { return v.Snapshot.Property.ID }
 
 // Can reports whether the visitor may use a form that needs role here.
-func (v *visit) Can(role db.Role) bool { return v.Key.Allows(role, v.r.PathValue("id")) }
+func (v *visit) Can(role db.Role) bool {
+	return v.LookingBack == 0 && v.Key.Allows(role, v.r.PathValue("id"))
+}
 
 // Link returns the address of one of the property's pages.
-func (v *visit) Link(path string) string { return propertyLink(v.id()) + path }
+func (v *visit) Link(path string) string { return propertyLink(v.r.PathValue("id")) + path }
 
 // NightLink returns the address of a night's page.
 func (v *visit) NightLink(night hotel.Date) string { return v.Link("/nights/" + night.String()) }
@@ -68,7 +72,6 @@ var notices = map[string]string{
 	"live":     "Saved.",
 	"approved": "The new prices are being served.",
 	"run":      "The run has finished.",
-	"archived": "The replay is stored, but a later morning's prices are still the ones served.",
 	"rules":    "The table is saved. The next run prices with it.",
 	"created":  "The property is created. Next, import its reservations.",
 	"imported": "The file is imported. Run to price with it.",

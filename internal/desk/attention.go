@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pricer/pricing"
 )
 
@@ -42,6 +44,10 @@ type Flag struct {
 	Detail  string  `json:"detail"`
 }
 
+var boundWords = map[pricing.Guardrail]string{
+	pricing.MinAdjustment: "largest cut allowed", pricing.MaxAdjustment: "largest rise allowed", pricing.MinRate: "lowest rate", pricing.MaxRate: "highest rate",
+}
+
 // watch is one night under the live policy.
 type watch struct {
 	*Snapshot
@@ -51,7 +57,7 @@ type watch struct {
 }
 
 // concerns measure a night, so that 1 is just enough for a flag, and describe it.
-var concerns = []struct {
+var concerns = [...]struct {
 	Concern
 	measure  func(watch) float64
 	describe func(watch) string
@@ -59,54 +65,70 @@ var concerns = []struct {
 	{BigMove, func(w watch) float64 { return math.Abs(w.move()) / bigMove },
 		func(w watch) string { return fmt.Sprintf("%+.0f%% since the previous run", 100*w.move()) }},
 	{AtBound, func(w watch) float64 { return min(1, float64(len(w.bound()))) },
-		func(w watch) string { return "held by " + string(w.bound()) }},
+		func(w watch) string { return "held by the " + boundWords[w.bound()] }},
 	{NearSellOut, watch.fullness,
 		func(w watch) string {
-			return fmt.Sprintf("%.0f of %d rooms booked%s", w.booked(), w.Property.Rooms, w.forecast())
+			return fmt.Sprintf("%.0f of %d booked%s", w.booked(), w.Property.Rooms, w.forecast())
 		}},
 	{FarBehind, func(w watch) float64 { return w.behind() / max(fewestBehind, farBehind*float64(w.Property.Rooms)) },
 		func(w watch) string {
-			return fmt.Sprintf("%.0f rooms booked, %.0f fewer than last year", w.booked(), w.behind())
+			return fmt.Sprintf("%.0f booked, %.0f last year", w.booked(), w.booked()+w.behind())
 		}},
 	{Disagreement, func(w watch) float64 { return w.spread() / wideSpread },
-		func(w watch) string { return fmt.Sprintf("their prices span %.0f%% of the base BAR", 100*w.spread()) }},
+		func(w watch) string { return fmt.Sprintf("%.0f%% of BAR apart", 100*w.spread()) }},
+}
+
+// suspect is a flagged night. Each of its concerns weighs more the sooner it is.
+type suspect struct {
+	watch
+	weights [len(concerns)]float64
 }
 
 // attention returns the most pressing nights, by date, and how many are flagged
-// in all. A night with an override has had its person. Each night picked makes
-// its neighbours less pressing, so that one event does not fill the list.
+// in all. Each night picked lightens its concerns and its neighbours, so that one
+// kind of trouble or one event does not fill the list.
 func (s *Snapshot) attention(most int) (picked []Attention, flagged int) {
 	live, _ := s.Calendar.Serving(s.Property.LivePolicy)
-	at := func(i int) watch { return watch{s, i, &s.Calendar.Nights[i], &live.Prices[i]} }
-	urgency := make([]float64, len(live.Prices))
-	for i := range urgency {
-		if urgency[i] = at(i).urgency(); urgency[i] > 0 {
-			flagged++
-		}
-	}
-	picked = []Attention{}
+	suspects := s.suspects(live)
+	picked, flagged = []Attention{}, len(suspects)
 	for range min(most, flagged) {
-		i := slices.Index(urgency, slices.Max(urgency))
-		picked = append(picked, Attention{s.rate(live, i), at(i).flags()})
-		for near := max(0, i-2); near < min(len(urgency), i+3); near++ {
-			urgency[near] /= 2
+		worst := slices.MaxFunc(suspects, func(a, b suspect) int { return cmp.Compare(floats.Sum(a.weights[:]), floats.Sum(b.weights[:])) })
+		picked = append(picked, Attention{s.rate(live, worst.i), worst.flags()})
+		suspects = slices.DeleteFunc(suspects, func(other suspect) bool { return other.i == worst.i })
+		for i := range suspects {
+			suspects[i].yieldTo(worst)
 		}
-		urgency[i] = 0
 	}
 	slices.SortFunc(picked, func(a, b Attention) int { return cmp.Compare(a.Date, b.Date) })
 	return picked, flagged
 }
 
-func (w watch) urgency() (sum float64) {
-	if _, decided := w.Override(w.night.State.Date); decided {
-		return 0
-	}
-	for _, c := range concerns {
-		if size := c.measure(w); size >= 1 {
-			sum += min(size, 3)
+// suspects leaves out a night with an override, which has had its person.
+func (s *Snapshot) suspects(live *pricing.Sheet) (found []suspect) {
+	for i := range live.Prices {
+		night := suspect{watch: watch{s, i, &s.Calendar.Nights[i], &live.Prices[i]}}
+		for j, c := range concerns {
+			if size := c.measure(night.watch); size >= 1 {
+				night.weights[j] = min(size, 2) / (1 + float64(i)/halfUrgentDays)
+			}
+		}
+		if _, decided := s.Override(night.night.State.Date); !decided && floats.Sum(night.weights[:]) > 0 {
+			found = append(found, night)
 		}
 	}
-	return sum / (1 + float64(w.i)/halfUrgentDays)
+	return found
+}
+
+func (s *suspect) yieldTo(picked suspect) {
+	const neighbours, relief = 2, 0.6
+	for j := range s.weights {
+		if picked.weights[j] > 0 {
+			s.weights[j] *= relief
+		}
+	}
+	if max(s.i-picked.i, picked.i-s.i) <= neighbours {
+		floats.Scale(relief, s.weights[:])
+	}
 }
 
 func (w watch) flags() (flags []Flag) {
@@ -127,7 +149,7 @@ func (w watch) move() float64 {
 
 func (w watch) bound() pricing.Guardrail {
 	for _, g := range slices.Backward(w.price.Guardrails) {
-		if g != pricing.MaxDailyMove && g != pricing.Rounding {
+		if boundWords[g] != "" {
 			return g
 		}
 	}

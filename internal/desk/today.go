@@ -7,8 +7,8 @@ import (
 	"pricer/pricing"
 )
 
-// Today is a property's morning. Its figures are those of the calendar being
-// served, so for a replay "yesterday" is the day before the replayed morning.
+// Today is a property's morning. Its figures are those of one calendar,
+// so for a replay "yesterday" is the day before the replayed morning.
 type Today struct {
 	AsOf     hotel.Date `json:"as_of,omitempty" doc:"Absent before the first run."`
 	Replay   bool       `json:"replay"`
@@ -39,17 +39,17 @@ type Pickup struct {
 	Revenue   float64 `json:"revenue" doc:"Net."`
 }
 
-// Today sums up a property's morning.
-func (d *Desk) Today(ctx context.Context, id string) (*Today, error) {
+// Today sums up a snapshot's morning. The checks are always of the property as it is now.
+func (d *Desk) Today(ctx context.Context, s *Snapshot) (*Today, error) {
 	const few = 8
-	lines, err := d.lines(ctx, []string{id})
+	lines, err := d.lines(ctx, []string{s.Property.ID})
 	if err != nil {
 		return nil, err
 	}
 	if len(lines) == 0 {
-		return nil, hotel.NotFoundf("there is no property %q", id)
+		return nil, hotel.NotFoundf("there is no property %q", s.Property.ID)
 	}
-	return lines[0].today(few), nil
+	return line{s, lines[0].outcome}.today(few), nil
 }
 
 func (l line) today(nights int) *Today {

@@ -67,7 +67,7 @@ func (c *Comparison) fitFinding() string {
 		}
 		part := Title(p.Policy) + " " + says[p.Fit.Verdict]
 		if p.Fit.CVRMSE != nil {
-			part += " (off by " + chart.Percent(*p.Fit.CVRMSE) + " of BAR on unseen nights)"
+			part += " (off by " + rmse(p.Fit.CVRMSE) + " of BAR on unseen nights)"
 		}
 		parts = append(parts, part+".")
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -47,27 +48,47 @@ type measure struct {
 
 func (c *Comparison) measures(p PolicySummary) []measure {
 	digits := c.calendar.Currency.Digits
-	fit, pairs, parameters := &diagnose.Report{}, sheet.Cell{}, sheet.Cell{}
-	if p.Fit != nil {
-		fit, pairs, parameters = p.Fit, sheet.Int(p.Fit.Pairs), sheet.Decimal(p.Fit.Parameters, 0)
-	}
-	var lift, overCard simulate.Estimate
-	var mean, meanOverCard *float64
-	var revPAR sheet.Cell
-	if i := slices.IndexFunc(c.Results(), func(r simulate.Result) bool { return r.Policy == p.Policy }); i >= 0 {
-		lift, overCard, revPAR = c.Results()[i].LiftOverOwn, c.Results()[i].Lift, sheet.Decimal(c.Results()[i].RevPAR.Mean, digits)
-		mean, meanOverCard = &lift.Mean, &overCard.Mean
-	}
-	return []measure{
-		{"verdict", sheet.Text(string(fit.Verdict))}, {"pairs", pairs}, {"parameters", parameters},
-		{"train_rmse", share(fit.TrainRMSE)}, {"cv_rmse", share(fit.CVRMSE)}, {"baseline_rmse", share(fit.BaselineRMSE)},
-		{"table_cv_rmse", share(fit.Source(models.Table).CVRMSE)}, {"manager_cv_rmse", share(fit.Source(models.Manager).CVRMSE)},
+	return slices.Concat(fitMeasures(p.Fit), []measure{
 		{"mean_rate", sheet.Decimal(p.MeanRate, digits)},
 		{"adjustment_p10", share(&p.Low)}, {"adjustment_median", share(&p.Median)}, {"adjustment_p90", share(&p.High)},
 		{"limited", share(&p.Limited)}, {"night_step", share(&p.NightStep)}, {"daily_move", share(p.DailyMove)},
-		{"simulated_revpar", revPAR}, {"simulated_lift", share(mean)}, {"simulated_lift_low", share(lift.Low)}, {"simulated_lift_high", share(lift.High)},
-		{"simulated_lift_over_best_card", share(meanOverCard)},
+	}, c.simulatedMeasures(p.Policy))
+}
+
+func fitMeasures(fit *diagnose.Report) []measure {
+	r := cmp.Or(fit, &diagnose.Report{})
+	unseen := map[models.Source]*float64{}
+	for _, s := range r.Sources {
+		unseen[s.Source] = s.CVRMSE
 	}
+	return blankUnless(fit != nil, []measure{
+		{"verdict", sheet.Text(string(r.Verdict))}, {"pairs", sheet.Int(r.Pairs)}, {"parameters", sheet.Decimal(r.Parameters, 0)},
+		{"train_rmse", share(r.TrainRMSE)}, {"cv_rmse", share(r.CVRMSE)}, {"baseline_rmse", share(r.BaselineRMSE)},
+		{"table_cv_rmse", share(unseen[models.Table])}, {"manager_cv_rmse", share(unseen[models.Manager])},
+	})
+}
+
+func (c *Comparison) simulatedMeasures(policy string) []measure {
+	var r simulate.Result
+	for _, result := range c.Results() {
+		if result.Policy == policy {
+			r = result
+		}
+	}
+	return blankUnless(r.Policy != "", []measure{
+		{"simulated_revpar", sheet.Decimal(r.RevPAR.Mean, c.calendar.Currency.Digits)}, {"simulated_lift", share(&r.LiftOverOwn.Mean)},
+		{"simulated_lift_low", share(r.LiftOverOwn.Low)}, {"simulated_lift_high", share(r.LiftOverOwn.High)},
+		{"simulated_lift_over_best_card", share(&r.Lift.Mean)},
+	})
+}
+
+func blankUnless(known bool, measures []measure) []measure {
+	for i := range measures {
+		if !known {
+			measures[i].cell = sheet.Cell{}
+		}
+	}
+	return measures
 }
 
 // sideBySide has a column for each policy, to fit a terminal.

@@ -8,6 +8,7 @@ import (
 
 	"pricer/api"
 	"pricer/db"
+	"pricer/internal/dbtest"
 	"pricer/internal/desk"
 	"pricer/internal/importer/rulefile"
 	"pricer/internal/market"

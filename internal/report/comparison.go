@@ -72,7 +72,7 @@ type Run struct {
 // Compare makes the comparison.
 func Compare(r Run) *Comparison {
 	p := r.Property
-	c := &Comparison{Property: p.ID, Name: p.Name, AsOf: r.Calendar.AsOf, Currency: p.Currency.Code, LivePolicy: p.LivePolicy,
+	c := &Comparison{Property: p.ID, Name: p.Name, AsOf: r.Calendar.AsOf, Currency: r.Calendar.Currency.Code, LivePolicy: p.LivePolicy,
 		Disagreements: disagreements(r.Calendar), Trials: r.Trials, calendar: r.Calendar}
 	for _, sheet := range r.Calendar.Policies {
 		c.Policies = append(c.Policies, r.summary(sheet))

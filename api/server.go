@@ -35,7 +35,7 @@ func New(d *desk.Desk) *Server {
 	s := &Server{desk: d, engine: gin.New(), latency: newLatency()}
 	s.engine.HandleMethodNotAllowed = true
 	s.engine.ForwardedByClientIP = false
-	s.engine.Use(s.observe, gin.CustomRecoveryWithWriter(nil, s.recovered), paceBody)
+	s.engine.Use(s.middleware()...)
 	s.engine.NoRoute(func(c *gin.Context) {
 		refuse(c, http.StatusNotFound, "there is no such path; /openapi.json lists them")
 	})
@@ -60,6 +60,10 @@ func New(d *desk.Desk) *Server {
 	s.docsRoute()
 	s.completeDocument()
 	return s
+}
+
+func (s *Server) middleware() []gin.HandlerFunc {
+	return []gin.HandlerFunc{s.observe, gin.CustomRecoveryWithWriter(nil, s.recovered), paceBody}
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.engine.ServeHTTP(w, r) }

@@ -28,6 +28,12 @@ type Store struct {
 	stopWatching func()
 }
 
+// leastConns is a run's two locks, and two connections to work with.
+const leastConns = 4
+
+// MostRuns is how many runs can hold their locks at once and leave the pool room to finish them.
+func (s *Store) MostRuns() int { return int(s.Pool.Config().MaxConns-2) / 2 }
+
 // Open connects to the database at url and brings its schema up to date.
 func Open(ctx context.Context, url string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(url)
@@ -36,6 +42,9 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	}
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = int32(12 + 2*runtime.GOMAXPROCS(0))
+	}
+	if config.MaxConns < leastConns {
+		return nil, fmt.Errorf("pool_max_conns in DATABASE_URL must be at least %d", leastConns)
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = 5 * time.Second

@@ -29,7 +29,7 @@ type Runner struct {
 
 // NewRunner returns a runner that tells the time with now.
 func NewRunner(store *db.Store, log *slog.Logger, now func() time.Time) *Runner {
-	return &Runner{store: store, log: log, now: now, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	return &Runner{store: store, log: log, now: now, slots: make(chan struct{}, min(runtime.GOMAXPROCS(0), store.MostRuns()))}
 }
 
 // Request asks for a run. It is also the River job that makes one.

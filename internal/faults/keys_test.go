@@ -16,8 +16,8 @@ func (s *site) newKey(role db.Role, property string) string {
 	return secret
 }
 
-// The routes come from the running server's own document. A test in package api
-// holds that document to the router's table.
+// The routes come from the running server's own document, which a test in package
+// api holds to the router's table.
 func TestEveryRouteRefusesTheWrongKey(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
@@ -31,6 +31,9 @@ func TestEveryRouteRefusesTheWrongKey(t *testing.T) {
 	}](a, "/openapi.json")
 	parameter, walked := regexp.MustCompile(`\{\w+\}`), 0
 	for pattern, operations := range document.Paths {
+		if !strings.HasPrefix(pattern, "/v1/") {
+			continue
+		}
 		path := parameter.ReplaceAllString(strings.Replace(pattern, "{id}", id, 1), "1")
 		for method := range operations {
 			method = strings.ToUpper(method)
@@ -38,9 +41,6 @@ func TestEveryRouteRefusesTheWrongKey(t *testing.T) {
 				if status, answer := (server{a.process, a.base, key}).call(method, path, `{}`); status != want {
 					t.Errorf("%s %s: got %d %.100s, want %d", method, pattern, status, answer, want)
 				}
-			}
-			if !strings.HasPrefix(pattern, "/v1/") {
-				continue
 			}
 			walked++
 			refuses("", http.StatusUnauthorized)

@@ -31,17 +31,18 @@ type casualty struct {
 
 func TestKillLeavesAWholeStateAndAnotherWorkerFinishes(t *testing.T) {
 	t.Parallel()
-	victims := []victim{serverInARun, workerInARun, serverInUploads, commandInAnImport}
+	victims := []victim{workerInARun, serverInARun, serverInUploads, commandInAnImport}
 	random := rand.New(rand.NewPCG(1, uint64(*kills)))
 	wait := func(longest time.Duration) { time.Sleep(time.Duration(random.Int64N(int64(longest)))) }
 	reached := map[string]int{}
 	var casualties []casualty
-	// Each few kills have a site of their own, so that a job is killed only once.
+	// Each few kills have a site of their own, and the doomed workers come first, so
+	// that none takes up another victim's job and has it killed twice.
 	for first := 0; first < *kills; first += 2 * len(victims) {
-		s := newSite(t)
-		for i := first; i < min(*kills, first+2*len(victims)); i++ {
-			id := s.open(i, s.today)
-			reached[victims[i%len(victims)](s, id, wait)]++
+		s, count := newSite(t), min(*kills-first, 2*len(victims))
+		for i := range count {
+			id := s.open(first+i, s.today)
+			reached[victims[i*len(victims)/count](s, id, wait)]++
 			if s.checkWhole(id) != s.today && s.hasJob(id) {
 				casualties = append(casualties, casualty{s, id, time.Now()})
 			}
@@ -177,7 +178,7 @@ func commandInAnImport(s *site, id string, wait func(time.Duration)) string {
 	eventually(s.t, time.Minute, "the import starts to write", func() bool {
 		return query[bool](s, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND backend_xid IS NOT NULL)`) || s.booked(id, s.today) > 0
 	})
-	wait(time.Second / 4)
+	wait(time.Second / 2)
 	command.kill()
 	stored := s.booked(id, s.today)
 	if stored != size && (stored != 0 || command.wait() == nil) {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"strings"
 	"syscall"
 	"testing"
@@ -54,9 +53,7 @@ func TestLogsAreStructuredAndHoldNoSecret(t *testing.T) {
 	a.ok(http.MethodPost, id+"/runs?key="+s.key, `{}`)
 	eventually(t, time.Minute, "the failure is logged", func() bool { return strings.Contains(a.output(), "delivery failed") })
 	secrets := []string{s.key, "private-path", get[db.Webhook](a, id+"/webhook").Secret}
-	address, err := url.Parse(s.store.Pool.Config().ConnString())
-	check(t, err)
-	if password, _ := address.User.Password(); len(password) > 10 {
+	if password := s.store.Pool.Config().ConnConfig.Password; len(password) > 10 { // a short one may be a common word
 		secrets = append(secrets, password)
 	}
 	a.stop()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -29,16 +30,16 @@ type site struct {
 
 func newSite(t *testing.T) *site { return siteOn(t, dbtest.URL(t)) }
 
-func siteOn(t *testing.T, url string) *site {
+func siteOn(t *testing.T, address string) *site {
 	t.Helper()
-	store, err := db.Open(t.Context(), url)
+	store, err := db.Open(t.Context(), address)
 	check(t, err)
 	t.Cleanup(store.Close)
 	_, key, err := store.CreateKey(t.Context(), "test", db.AdminRole, "")
 	check(t, err)
 	now := time.Now().UTC()
 	return &site{
-		t: t, store: store, key: key, env: []string{"DATABASE_URL=" + url, jobs.AllowVariable + "=127.0.0.1"},
+		t: t, store: store, key: key, env: []string{"DATABASE_URL=" + address, jobs.AllowVariable + "=127.0.0.1"},
 		zone: fmt.Sprintf("Etc/GMT%+d", now.Hour()-12), today: hotel.DateOf(now),
 	}
 }
@@ -58,6 +59,16 @@ func (s *site) open(seed int, until hotel.Date) (id string) {
 // nightFalls makes the scheduled run of those properties due.
 func (s *site) nightFalls(ids ...string) {
 	s.exec(`UPDATE properties SET settings = settings || '{"schedule": "0 3 * * *"}', scheduled_since = now() - interval '1 day' WHERE id = ANY ($1)`, ids)
+}
+
+// withOption returns the database's address with one more option.
+func (s *site) withOption(name, value string) string {
+	address, err := url.Parse(s.store.Pool.Config().ConnString())
+	check(s.t, err)
+	options := address.Query()
+	options.Set(name, value)
+	address.RawQuery = options.Encode()
+	return address.String()
 }
 
 func (s *site) exec(sql string, args ...any) {

@@ -50,6 +50,7 @@ func TestImportsOverridesAndRunsAtOnceLoseNothing(t *testing.T) {
 	t.Parallel()
 	const nights, size = 20, 2
 	s, engine := newSite(t), &receiver{}
+	s.env = append(s.env, "DATABASE_URL="+s.withOption("pool_max_conns", "4")) // the least, where a deadlock would show first
 	id, servers := s.open(30, s.today), []server{s.serve(), s.serve()}
 	servers[0].ok(http.MethodPut, id+"/webhook", fmt.Sprintf(`{"url":%q}`, engine.listen(t)))
 	servers[0].ok(http.MethodPost, id+"/runs", `{}`)

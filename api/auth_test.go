@@ -47,6 +47,7 @@ func TestEveryRouteRefusesTheWrongKey(t *testing.T) {
 	if walked < 25 {
 		t.Errorf("only %d routes were walked", walked)
 	}
+	foreign.do(http.MethodPut, "other", `{"rooms":1,"currency":"EUR","timezone":"UTC","group":"chain"}`).refused(http.StatusUnprocessableEntity, "key for all properties")
 	if list := decode[api.PropertyList](foreign.ok(http.MethodGet, "/v1/properties", "")); len(list.Properties) != 0 {
 		t.Errorf("another property's key lists %+v", list)
 	}

@@ -38,7 +38,9 @@ func (s *Server) propertyRoutes() {
 	route(s, call{"list-properties", http.MethodGet, propertiesPath, db.ReadRole, tag, "List the properties that the key opens"}, s.listProperties)
 	route(s, call{"put-property", http.MethodPut, propertyPath, db.AdminRole, tag, "Create a property or replace its settings"},
 		func(ctx context.Context, in *sending[desk.Property]) (*body[desk.Property], error) {
-			p, err := s.desk.SetProperty(ctx, actor(ctx), in.ID, in.Body.Replace)
+			p, err := s.desk.SetProperty(ctx, actor(ctx), in.ID, func(p *hotel.Property) error {
+				return keyOf(ctx).Edit(p, in.Body.Replace)
+			})
 			return answer(desk.PropertyOf(p), err)
 		})
 	showing(s, call{"get-property", http.MethodGet, propertyPath, db.ReadRole, tag, "Show a property's settings"}, desk.PropertyOf)

@@ -63,6 +63,16 @@ func (k *Key) Allows(role Role, property string) bool {
 	return k.Has(role) && (k.Property == "" || k.Property == property)
 }
 
+// Edit applies edit to p. A key for one property cannot put it in a group, where
+// it would learn from other hotels' decisions and teach them its own.
+func (k *Key) Edit(p *hotel.Property, edit func(*hotel.Property) error) error {
+	group := p.Group
+	if err := edit(p); err != nil || k.Property == "" || p.Group == group || p.Group == "" {
+		return err
+	}
+	return hotel.Invalidf("joining the group %q needs a key for all properties", p.Group)
+}
+
 // Actor names the key in the audit log.
 func (k *Key) Actor() string { return fmt.Sprintf("%s (key %d)", cmp.Or(k.Name, string(k.Role)), k.ID) }
 

@@ -50,11 +50,14 @@ func (tx *Tx) Serve(ctx context.Context, p *Publication) error {
 	return tx.Announce(ctx)
 }
 
-// priceLists returns what was published on the mornings before asOf.
+// priceLists returns what was published on the mornings before asOf. Of old
+// lists only the date matters, so they come without their rates.
 func (tx *Tx) priceLists(ctx context.Context, asOf hotel.Date) ([]hotel.PriceList, error) {
 	const yearsBack = 3
 	rows, err := tx.pg.Query(ctx, `
-		SELECT as_of, base, rates, tests FROM price_lists WHERE property = $1 AND as_of >= $2 AND as_of < $3`,
+		SELECT as_of, base, rates, tests FROM price_lists WHERE property = $1 AND as_of >= $2 AND as_of < $3
+		UNION ALL
+		SELECT as_of, NULL, NULL, NULL FROM price_lists WHERE property = $1 AND as_of < $2`,
 		tx.key, asOf-yearsBack*hotel.Year, asOf)
 	if err != nil {
 		return nil, err

@@ -58,21 +58,33 @@ func TestDerivedBaseFollowsSeasonWeekdayAndGrowthButNoOutlier(t *testing.T) {
 func TestOwnAdjustmentsNeverFeedBack(t *testing.T) {
 	asOf := may(1)
 	var lists []hotel.PriceList
-	for day := asOf - 150; day < asOf; day++ {
+	for day := asOf - 150; day < asOf; day += 14 {
 		lists = append(lists, hotel.PriceList{AsOf: day, Tests: make([]float32, hotel.Horizon),
 			Base: slices.Repeat([]hotel.Money{10000}, hotel.Horizon), Rates: slices.Repeat([]hotel.Money{13000}, hotel.Horizon)})
 	}
-	charged := func(night hotel.Date) hotel.Money {
-		if night-30 >= lists[0].AsOf {
-			return 13000
+	for _, paid := range []hotel.Money{13000, 11700, 10000} { // the published rate, a tenth off it, or the hotel's own
+		rate := func(night hotel.Date) hotel.Money {
+			if night-30 >= lists[0].AsOf {
+				return paid
+			}
+			return 10000
 		}
-		return 10000
-	}
-	for name, rate := range map[string]func(hotel.Date) hotel.Money{"charges the published rates": charged, "only watches": flat} {
 		for _, days := range []hotel.Date{200, 600} {
 			m := features.NewMorning(inn, hotel.History{Reservations: steady(asOf-days, asOf+28, rate), PriceLists: lists}, asOf)
 			if near, far := m.BaseBAR(asOf+7).Rate, m.BaseBAR(asOf+330).Rate; near != 10000 || far != 10000 {
-				t.Errorf("a hotel with %d days of history that %s: bases %d and %d", days, name, near, far)
+				t.Errorf("%d days of history, and guests now paying %d: bases %d and %d", days, paid, near, far)
+			}
+		}
+	}
+}
+
+func TestOneWildRateIsNoNightsBase(t *testing.T) {
+	wild := stay(func(r *hotel.Reservation) { r.Total = 540000 })
+	for _, others := range [][]hotel.Reservation{steady(may(22), may(23), flat), {stay(func(r *hotel.Reservation) { r.Arrival, r.Departure = may(21), may(22) })}} {
+		m := features.NewMorning(inn, hotel.History{Reservations: append(others, wild)}, may(10))
+		for night := may(10); night < may(10)+hotel.Horizon; night++ {
+			if got := m.BaseBAR(night).Rate; got != 10000 {
+				t.Fatalf("beside %d ordinary bookings, %s has a base of %d", len(others), night, got)
 			}
 		}
 	}

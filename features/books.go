@@ -146,7 +146,10 @@ func (b *Books) FirstNight() hotel.Date { return b.first }
 // Covers reports whether the history reaches night as seen from the morning of
 // asOf. Where it does not, empty books mean "unknown", not "no rooms".
 func (b *Books) Covers(night, asOf hotel.Date) bool {
-	return len(b.Holds) > 0 && night >= b.first && asOf >= b.firstBooked && asOf < b.origin.Add(len(b.steps))
+	if len(b.Holds) == 0 || asOf >= b.origin.Add(len(b.steps)) {
+		return false
+	}
+	return night >= b.first && asOf >= b.firstBooked || b.Tally(night, asOf) != Tally{}
 }
 
 // findFirstNight passes over strays: a mistyped year or a test booking, long

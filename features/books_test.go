@@ -34,15 +34,16 @@ func TestRoomsByMorning(t *testing.T) {
 		records []hotel.Reservation
 		rooms   map[int]int // by morning in May
 	}{
-		"cancelled on the 5th":   {[]hotel.Reservation{stay(left(hotel.Cancelled, may(5)))}, map[int]int{1: 0, 2: 1, 3: 1, 5: 1, 6: 0}},
-		"cancelled with no date": {[]hotel.Reservation{stay(left(hotel.Cancelled, 0))}, map[int]int{2: 0, 20: 0}},
-		"no-show":                {[]hotel.Reservation{stay(left(hotel.NoShow, 0))}, map[int]int{20: 1, 21: 0}},
-		"two rooms":              {[]hotel.Reservation{stay(version(0, 2))}, map[int]int{2: 2}},
-		"entered after arrival":  {[]hotel.Reservation{stay(func(r *hotel.Reservation) { r.BookedOn = may(22) })}, map[int]int{22: 0, 23: 1}},
-		"versions in any order":  {[]hotel.Reservation{stay(version(may(12), 3)), stay(), stay(version(may(8), 2))}, map[int]int{8: 1, 9: 2, 12: 2, 13: 3}},
-		"only the last version":  {[]hotel.Reservation{stay(version(may(12), 3))}, map[int]int{1: 0, 2: 3, 13: 3}},
-		"cancelled by a version": {[]hotel.Reservation{stay(), stay(version(may(8), 1), left(hotel.Cancelled, 0))}, map[int]int{8: 1, 9: 0}},
-		"reinstated":             {[]hotel.Reservation{stay(left(hotel.Cancelled, may(5))), stay(version(may(8), 1))}, map[int]int{5: 1, 6: 0, 9: 1}},
+		"cancelled on the 5th":                    {[]hotel.Reservation{stay(left(hotel.Cancelled, may(5)))}, map[int]int{1: 0, 2: 1, 3: 1, 5: 1, 6: 0}},
+		"cancelled with no date":                  {[]hotel.Reservation{stay(left(hotel.Cancelled, 0))}, map[int]int{2: 0, 20: 0}},
+		"no-show":                                 {[]hotel.Reservation{stay(left(hotel.NoShow, 0))}, map[int]int{20: 1, 21: 0}},
+		"two rooms":                               {[]hotel.Reservation{stay(version(0, 2))}, map[int]int{2: 2}},
+		"entered after arrival":                   {[]hotel.Reservation{stay(func(r *hotel.Reservation) { r.BookedOn = may(22) })}, map[int]int{22: 0, 23: 1}},
+		"versions in any order":                   {[]hotel.Reservation{stay(version(may(12), 3)), stay(), stay(version(may(8), 2))}, map[int]int{8: 1, 9: 2, 12: 2, 13: 3}},
+		"only the last version":                   {[]hotel.Reservation{stay(version(may(12), 3))}, map[int]int{1: 0, 2: 3, 13: 3}},
+		"cancelled by a version":                  {[]hotel.Reservation{stay(), stay(version(may(8), 1), left(hotel.Cancelled, 0))}, map[int]int{8: 1, 9: 0}},
+		"reinstated":                              {[]hotel.Reservation{stay(left(hotel.Cancelled, may(5))), stay(version(may(8), 1))}, map[int]int{5: 1, 6: 0, 9: 1}},
+		"cancelled with no date, after a version": {[]hotel.Reservation{stay(left(hotel.Cancelled, 0)), stay(version(may(8), 2))}, map[int]int{9: 0}},
 		"cancelled, as a correction, after a version": {
 			[]hotel.Reservation{stay(left(hotel.Cancelled, may(10))), stay(version(may(8), 2))}, map[int]int{8: 1, 9: 2, 11: 0}},
 	} {

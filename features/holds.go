@@ -70,9 +70,12 @@ func holdsBefore(reservations []hotel.Reservation, asOf hotel.Date) []Hold {
 
 // appendVersions adds the holds of one reservation, given its versions from
 // oldest to newest. The oldest holds from the day of booking, because a hotel
-// that exports only the latest version still had the booking before. A dated
-// cancellation also ends later versions, unless they were made after it.
+// that exports only the latest version still had the booking before. A
+// cancellation also ends later versions, unless they are dated after it.
 func appendVersions(holds []Hold, asOf hotel.Date, versions ...*hotel.Reservation) []Hold {
+	if first := versions[0]; first.ModifiedOn == 0 && first.Status == hotel.Cancelled && first.CancelledOn == 0 {
+		return holds
+	}
 	var carried hotel.Date
 	for i, r := range versions {
 		h := Hold{Arrival: r.Arrival, Departure: r.Departure, BookedOn: r.BookedOn,

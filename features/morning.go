@@ -80,7 +80,7 @@ func (m *Morning) State(night, day hotel.Date, ours Estimates) State {
 	if m.Covers(lastYear, day.LastYear()) {
 		s.RoomsLY, s.PickupLY, s.PriceLY = m.position(lastYear, day.LastYear())
 	}
-	if m.Covers(lastYear, lastYear) && lastYear < day {
+	if lastYear < day && m.Covers(lastYear, lastYear) {
 		s.FinalLY = new(float64(m.Rooms(lastYear, day)))
 	}
 	if ty, ly := m.bar[night], m.bar[lastYear]; ty != 0 && ly != 0 {

@@ -62,6 +62,16 @@ func TestANewHotelIsNotAheadOfLastYear(t *testing.T) {
 	}
 }
 
+func TestALoneBookingLastYearCountsForItsOwnNight(t *testing.T) {
+	lone := stay(func(r *hotel.Reservation) {
+		r.BookedOn, r.Arrival, r.Departure, r.Rooms = may(1)-400, may(20)-364, may(21)-364, 8
+	})
+	s := features.NewMorning(inn, hotel.History{Reservations: append(steady(may(1)-200, may(29), flat), lone)}, may(1)).State(may(20), may(1), features.Estimates{})
+	if s.RoomsLY == nil || *s.RoomsLY != 8 || s.FinalLY == nil || *s.FinalLY != 8 {
+		t.Errorf("got %v and %v", s.RoomsLY, s.FinalLY)
+	}
+}
+
 func TestTiesAreMinusOne(t *testing.T) {
 	p := inn
 	p.Elasticity = 1

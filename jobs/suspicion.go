@@ -11,9 +11,9 @@ import (
 const holdAdvice = "The last calendar stays on sale. Mend the data and the run follows by itself; if the data is right, start a run by hand."
 
 // suspicion says why the books look broken rather than bad, or "" if they do
-// not. Without a previous calendar there is nothing better to keep.
+// not. Unless a previous calendar reaches this morning there is nothing better to keep.
 func suspicion(m *features.Morning, previous *pricing.Calendar) string {
-	if previous == nil {
+	if previous == nil || m.AsOf.Sub(previous.AsOf) >= len(previous.Nights) {
 		return ""
 	}
 	if was, now := sameNights(m, previous); was >= 10 && now <= was/2 {
@@ -38,9 +38,10 @@ func sameNights(m *features.Morning, previous *pricing.Calendar) (was, now int) 
 
 // silence returns the last day with a booking, change or cancellation, and
 // whether the quiet since is too long for chance: two whole days or more in which
-// the four weeks before would have brought eight bookings, or else three weeks.
+// the four weeks before would have brought eight bookings. A hotel with less than
+// a booking a week is never judged silent.
 func silence(b *features.Books) (last hotel.Date, silent bool) {
-	const usualDays, leastDays, leastMissed, mostDays = 28, 2, 8, 21
+	const usualDays, leastDays, leastMissed, leastUsual = 28, 2, 8, 4
 	for i := range b.Holds {
 		if last = max(last, b.Holds[i].From); b.Holds[i].Until != features.Open {
 			last = max(last, b.Holds[i].Until)
@@ -51,5 +52,5 @@ func silence(b *features.Books) (last hotel.Date, silent bool) {
 		usual++
 	}
 	quiet := b.AsOf.Sub(last) - 1
-	return last, last != 0 && (quiet >= mostDays || quiet >= leastDays && quiet*usual >= leastMissed*usualDays)
+	return last, usual >= leastUsual && quiet >= leastDays && quiet*usual >= leastMissed*usualDays
 }

@@ -53,6 +53,13 @@ func Bounds(g hotel.Guardrails, base hotel.Money) (low, high hotel.Money) {
 	return l.low, l.high
 }
 
+// Allowed reports whether a rate set by hand is within Bounds, taking an
+// adjustment bound to the nearest minor unit as an override's own adjustment is.
+func Allowed(g hotel.Guardrails, base, rate hotel.Money) bool {
+	_, absolute := bounds(g, base)
+	return limit{low: base.Adjust(g.MinAdjustment), high: base.Adjust(g.MaxAdjustment)}.then(absolute).clamp(rate) == rate
+}
+
 // anchor is the rate of an earlier morning, which a new rate may not stray far from.
 type anchor struct {
 	rate hotel.Money // zero for none

@@ -67,10 +67,15 @@ func Price(r Run) (*Calendar, error) {
 // CheckBase says what to supply when a hotel has nothing to base a price on.
 func CheckBase(m *features.Morning) error {
 	for i := range hotel.Horizon {
-		if night := m.AsOf.Add(i); m.BaseBAR(night).Rate == 0 {
-			return hotel.Invalidf("%s has no base BAR for %s: set the property's base_bar, upload a BAR calendar, or import paid reservations booked before %s",
-				m.Property.ID, night, m.AsOf)
+		night := m.AsOf.Add(i)
+		if m.BaseBAR(night).Rate != 0 {
+			continue
 		}
+		remedy := "import paid reservations booked before " + m.AsOf.String()
+		if n := len(m.Holds); n > 0 && m.Holds[n-1].From < m.AsOf.LastYear() {
+			remedy = fmt.Sprintf("import recent reservations (the latest was booked on %s; --as-of replays that time)", m.Holds[n-1].From)
+		}
+		return hotel.Invalidf("%s has no base BAR for %s: set the property's base_bar, upload a BAR calendar, or %s", m.Property.ID, night, remedy)
 	}
 	return nil
 }

@@ -163,7 +163,7 @@ func (r OverrideRequest) override(s *Snapshot, night, day hotel.Date, base hotel
 	if err := o.Validate(); err != nil {
 		return o, err
 	}
-	if low, high := pricing.Bounds(s.Property.Guardrails, base); !r.Confirm && (o.Price(base) < low || o.Price(base) > high) {
+	if low, high := pricing.Bounds(s.Property.Guardrails, base); !r.Confirm && !pricing.Allowed(s.Property.Guardrails, base, o.Price(base)) {
 		return o, &hotel.Error{Kind: ErrUnconfirmed, Field: "confirm", Message: fmt.Sprintf("%s for %s is outside the bounds of %s to %s; confirm it if it is meant",
 			money.Format(o.Price(base)), night, money.Format(low), money.Format(high))}
 	}

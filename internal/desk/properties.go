@@ -69,7 +69,8 @@ func edited(p hotel.Property, edit func(*hotel.Property) error) (hotel.Property,
 func refuseIfPriced(ctx context.Context, tx *db.Tx) error {
 	p := tx.Property
 	records, err := tx.HasRecords(ctx)
-	runs, runsErr := tx.Runs(ctx, 1)
+	runs, runsErr := tx.Runs(ctx, 100)
+	runs = slices.DeleteFunc(runs, func(r db.Run) bool { return r.Status == db.Failed })
 	overrides, overridesErr := tx.Overrides(ctx)
 	if err := errors.Join(err, runsErr, overridesErr); err != nil {
 		return err

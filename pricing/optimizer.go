@@ -74,10 +74,11 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 	for i := range proposals {
 		n, state := &plan.Nights[i], &s.States[i]
 		trust := max(leastTrust, plan.History) * (1 - n.Unseen/2)
-		p := Proposal{Adjustment: steady(s, state.Date, trust*(n.Price-1)), Test: tests.on(state.Date),
-			RoomValue: s.Property.Currency.Money(n.Value * state.BaseBAR)}
+		p := Proposal{Adjustment: steady(s, state.Date, trust*(n.Price-1)), RoomValue: s.Property.Currency.Money(n.Value * state.BaseBAR)}
 		if n.Absent {
-			p.Adjustment, p.Test = max(0, p.Adjustment), 0
+			p.Adjustment = max(0, p.Adjustment)
+		} else {
+			p.Test = tests.on(state.Date, p.Adjustment)
 		}
 		p.Reason = plan.reason(s, i, p)
 		proposals[i] = p

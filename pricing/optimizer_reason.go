@@ -18,7 +18,9 @@ func (plan *Plan) reason(s *Situation, i int, p Proposal) string {
 	} else if n.Unseen > 0.5 && math.Abs(n.Price-1) >= noticeable {
 		sentences = append(sentences, "History does not hold this time of year, so the price stays nearer base BAR.")
 	}
-	if math.Abs(n.Unfilled-1) >= noticeable {
+	if n.Absent && n.Price < 1-noticeable {
+		sentences = append(sentences, "The books hold no data for this night, which is no reason for a discount.")
+	} else if math.Abs(n.Unfilled-1) >= noticeable {
 		e := plan.Belief.Estimate()
 		sentences = append(sentences, fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f), which alone calls for %+.0f%%.",
 			e.Elasticity, e.Low, e.High, 100*(n.Unfilled-1)))

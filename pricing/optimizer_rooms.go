@@ -14,48 +14,62 @@ import (
 // evidence, in the price of nights that will not fill.
 const ownFigureTrust = 0.2
 
-// guests is the belief about price response, beside the prior that it came from.
+// guests is the belief about price response, and how far it may be acted on.
+//
+// A prior alone must not move the price of a night that will not fill. It is held
+// back by a cost per room: at 1 - 1/e, base BAR is the best price for guests of
+// elasticity e. The cost fades as evidence narrows the belief: quickly for
+// Pricer's own prior, slowly for whatever another prior adds to it.
 type guests struct {
 	*response.Belief
-	prior *response.Belief
-	// anchor is the weight, from 0 to 1, of the view that base BAR is the best
-	// price for a night that will not fill. It fades as evidence narrows the belief.
-	anchor float64
+	prior, usual *response.Belief
+	// unproven and unconfirmed, from 1 to 0, weigh those two parts of the cost.
+	unproven, unconfirmed float64
 }
 
 func (o Optimizer) believe(d *Demand, own float64) guests {
-	centre := d.prior(own) * cmp.Or(o.PriorScale, 1)
-	g := guests{Belief: d.Evidence.Believe(centre), prior: new(response.Evidence).Believe(centre)}
-	g.anchor = math.Pow(min(1, g.Variance()/g.prior.Variance()), 2)
+	centre, none := d.prior(own)*cmp.Or(o.PriorScale, 1), &response.Evidence{}
+	g := guests{Belief: d.Evidence.Believe(centre), prior: none.Believe(centre), usual: none.Believe(d.prior(0))}
+	g.unconfirmed = min(1, g.Variance()/g.prior.Variance())
+	g.unproven = math.Pow(g.unconfirmed, 8)
 	if own > 0 {
-		g.anchor *= 1 - ownFigureTrust
+		g.unconfirmed *= 1 - ownFigureTrust
 	}
 	return g
 }
 
 // tariff holds what the nights' menus are made from.
 type tariff struct {
+	guests
 	prices [pace.Stages]*adp.Prices
-	priors pace.ByStage // elasticities
-	anchor float64
+	// markup is the 1/e that the cost takes away, with each prior's weight.
+	markup pace.ByStage
 }
 
-func (g guests) tariff(usual *pace.Model) *tariff {
-	t, priors := &tariff{anchor: g.anchor}, usual.Responses(&g.prior.Guests)
-	for stage, curve := range usual.Responses(&g.Guests) {
-		t.prices[stage], t.priors[stage] = adp.NewPrices(curve), priors[stage].Elasticity()
+func (g guests) tariff(d *pace.Model) *tariff {
+	t, priors, usuals := &tariff{guests: g}, d.Responses(&g.prior.Guests), d.Responses(&g.usual.Guests)
+	for stage, curve := range d.Responses(&g.Guests) {
+		prior, usual := 1/priors[stage].Elasticity(), 1/usuals[stage].Elasticity()
+		t.prices[stage], t.markup[stage] = adp.NewPrices(curve), g.unproven*usual+g.unconfirmed*(prior-usual)
 	}
 	return t
 }
 
-// menu returns the best prices of one stage of a night. The anchor enters as the
-// cost per room at which base BAR is the prior's best price: 1 - 1/e.
+// menu returns the best prices of one stage of a night.
 func (t *tariff) menu(stage int, n *pace.Night, low, high float64) adp.Menu {
-	cost := 1 - 1/(n.Sensitivity*t.priors[stage])
-	return adp.Menu{Prices: t.prices[stage], Sensitivity: n.Sensitivity, Cost: t.anchor * cost, Low: low, High: high}
+	cost := t.unproven - t.markup[stage]/n.Sensitivity
+	return adp.Menu{Prices: t.prices[stage], Sensitivity: n.Sensitivity, Cost: cost, Low: low, High: high}
 }
 
-// temper holds back the largest rises while the anchor holds, since they rest on
+// venture holds back a price that the belief alone calls for while the belief is
+// in doubt, and so keeps it where tests can still run.
+func (t *tariff) venture(price float64) float64 {
+	const low, high = 0.75, 1.3
+	doubt := inDoubt(t.Belief)
+	return doubt*max(low, min(high, price)) + (1-doubt)*price
+}
+
+// temper holds back the largest rises until there is evidence, since they rest on
 // the far end of a curve that nobody has measured: past knee, they only approach ceiling.
 func (t *tariff) temper(price float64) float64 {
 	const knee, ceiling = 1.3, 1.5
@@ -63,7 +77,7 @@ func (t *tariff) temper(price float64) float64 {
 		return price
 	}
 	held := knee + (ceiling-knee)*(price-knee)/(price-knee+ceiling-knee)
-	return t.anchor*held + (1-t.anchor)*price
+	return t.unproven*held + (1-t.unproven)*price
 }
 
 // price fills in each night's room value and prices. Rooms are valued under the
@@ -78,7 +92,8 @@ func (o Optimizer) price(plan *Plan, s *Situation, usual *pace.Model, g guests) 
 	for i, value := range o.values(problem) {
 		n := &plan.Nights[i]
 		menu := t.menu(len(n.Demand)-1, &n.Night, response.MinPrice, response.MaxPrice)
-		n.Value, n.Price, n.Unfilled = value, t.temper(menu.Price(value)), menu.Price(0)
+		n.Value, n.Unfilled = value, t.venture(menu.Price(0))
+		n.Price = t.temper(n.Unfilled + menu.Price(value) - menu.Price(0))
 	}
 }
 

@@ -52,20 +52,28 @@ type prospect struct {
 	open, price, margin float64
 }
 
-// others is what the other nights of a longer stay add to it, in multiples of
-// this night's base.
+// others is what the other nights of a longer stay add to it. Nights that share
+// guests fill together, so the others' prices and margins are taken to stray from
+// their means by a part of what this night's do. For this night's price x and
+// margin m, the stay's mean price is then price + lever × x, and the margin that
+// falls to this night is margin + m.
 type others struct {
 	// share is the part of the night's demand that is for longer stays and finds
 	// the other nights open.
-	share               float64
-	base, price, margin float64
+	share                float64
+	price, lever, margin float64
 }
+
+// inStep is that part for nearby nights that share no guests, only their surges.
+const inStep = 0.4
 
 // meet sums up night i's neighbours for each of its periods.
 func (v *valuation) meet(nights []*valuation, i int) {
 	for t := range v.periods {
-		var o others
-		open := 1.0
+		own := v.periods[t].prospect
+		// In multiples of this night's base: the whole stay, and the part that moves with it.
+		whole, moving := 1.0, 1.0
+		o := others{share: 1 - v.Alone}
 		for side, shares := range [2][]float64{v.Before, v.After} {
 			reached, blocked := 1.0, 0.0
 			for j, share := range shares {
@@ -73,16 +81,18 @@ func (v *valuation) meet(nights []*valuation, i int) {
 				if k < 0 || k >= len(nights) {
 					break
 				}
-				n := nights[k]
+				n, together := nights[k], inStep+(1-inStep)*share
 				p, share := n.periods[min(t, len(n.periods)-1)].prospect, share/(1-v.Alone)
 				base := share * n.Base / v.Base
-				o.base, o.price, o.margin = o.base+base, o.price+base*p.price, o.margin+base*p.margin
-				blocked += share * reached * (1 - p.open)
-				reached *= p.open
+				whole, moving = whole+base, moving+base*together
+				o.price += base * (p.price - together*own.price)
+				o.margin += base * (p.margin - together*own.margin)
+				open := min(1, p.open/(1-together*(1-own.open)+1e-9))
+				blocked, reached = blocked+share*reached*(1-open), reached*open
 			}
-			open *= 1 - blocked
+			o.share *= 1 - blocked
 		}
-		o.share = (1 - v.Alone) * open
+		o.price, o.lever, o.margin = o.price/whole, moving/whole, o.margin/moving
 		v.periods[t].alone, v.periods[t].others = v.Alone, o
 	}
 }

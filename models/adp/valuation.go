@@ -9,7 +9,7 @@ import (
 const (
 	// maxUnits and maxLumps bound the work on one night: the pieces of its value
 	// function, and the lumps in which its demand arrives.
-	maxUnits, maxLumps = 24, 48
+	maxUnits, maxLumps = 20, 40
 	// maxChance bounds the chance of a sale or a cancellation in one step.
 	maxChance = 0.6
 	// A night that is this many standard deviations short of full has rooms of no value.
@@ -75,7 +75,7 @@ func (s *stretch) offer(value float64) (sales, gain float64) {
 	sales = s.alone * s.buys(price)
 	gain = sales * margin
 	if o := &s.others; o.share > 0 {
-		longer := o.share * s.buys((price+o.price)/(1+o.base))
+		longer := o.share * s.buys(o.price+o.lever*price)
 		sales, gain = sales+longer, gain+longer*(margin+o.margin)
 	}
 	return s.lumps * sales, s.lumps * s.stays * gain

@@ -13,6 +13,9 @@ const (
 	driftVariance = 0.01
 	// unseenVariance is added to the surge's at a time of year that history does not hold.
 	unseenVariance = 0.1
+	// eagerness scales the noise in a night's pace. To miss a surge costs more than
+	// to raise a price that can be lowered again.
+	eagerness = 0.7
 )
 
 // pace sets a night's bookings so far against the usual, given its prices and open days.
@@ -81,7 +84,7 @@ func (d *Model) surges(paces []pace, drift float64) *recursive.Correlated {
 }
 
 func (d *Model) observe(paces []pace, drift float64, widths []float64) *recursive.Correlated {
-	belief, chance := recursive.NewProcess(len(paces), d.Noise.Surge, d.Noise.Decay), d.chance()
+	belief, chance := recursive.NewProcess(len(paces), d.Noise.Surge, d.Noise.Decay), eagerness*d.chance()
 	for i, row := range belief.Covariance {
 		for j := range row {
 			row[j] = row[j]*widths[i]*widths[j] + unseenVariance*paces[i].unseen*paces[j].unseen

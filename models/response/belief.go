@@ -9,14 +9,14 @@ import (
 )
 
 // Usual is the prior's mean elasticity for a hotel that gives none and never sells out.
-const Usual = 1.15
+const Usual = 1.4
 
 // tilts are the levels by which early bookers may be more elastic than the
 // hotel's guests as a whole, and late ones less, with their prior weights.
 var tilts = [...]struct {
 	levels int
 	weight float64
-}{{-1, 0.15}, {0, 0.35}, {1, 0.25}, {2, 0.15}, {4, 0.1}}
+}{{-1, 0.08}, {0, 0.25}, {1, 0.25}, {2, 0.25}, {4, 0.17}}
 
 // Evidence is what a hotel's own sales say, apart from any prior: the log
 // likelihood of each sampled curve. The zero value says nothing.
@@ -31,7 +31,7 @@ type Evidence struct {
 
 // Belief is a probability for each sampled curve.
 type Belief struct {
-	// Guests are the expected curves.
+	// Guests are the curves to price by.
 	Guests
 	level [levels]float64
 }
@@ -54,15 +54,29 @@ func (e *Evidence) Believe(prior float64) *Belief {
 			}
 		}
 	}
-	total := floats.Sum(b.level[:])
-	floats.Scale(1/total, b.level[:])
-	for shape, curves := range sampled() {
-		for level, c := range curves {
-			floats.AddScaled(b.Early[:], early[shape][level]/total, c[:])
-			floats.AddScaled(b.Late[:], late[shape][level]/total, c[:])
+	floats.Scale(1/floats.Sum(b.level[:]), b.level[:])
+	b.Early, b.Late = *meanCurve(&early), *meanCurve(&late)
+	return b
+}
+
+// meanCurve returns the weighted geometric mean of the sampled curves, which has
+// their mean elasticity at every price. The plain mean would be ruled at high
+// prices by the least elastic of them, and gamble on it.
+func meanCurve(weights *byCurve[float64]) *Curve {
+	var byShape [shapes]float64
+	total := 0.0
+	for shape := range weights {
+		for level, weight := range weights[shape] {
+			byShape[shape], total = byShape[shape]+weight*elasticityAt(float64(level)), total+weight
 		}
 	}
-	return b
+	return NewCurve(func(price float64) float64 {
+		logSales := 0.0
+		for shape, e := range byShape {
+			logSales -= e / total * climb(shape, price)
+		}
+		return math.Exp(logSales)
+	})
 }
 
 // density is the prior of log elasticity, a mixture of two normals: most hotels are near the mean, but

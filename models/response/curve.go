@@ -82,6 +82,11 @@ const (
 
 func elasticityAt(level float64) float64 { return lowest * math.Exp(level*levelStep) }
 
+// climb returns (xᵏ - 1)/k.
+func climb(shape int, x float64) float64 {
+	return ([shapes]float64{x, x * x, x * x * x}[shape] - 1) / float64(shape+1)
+}
+
 // byCurve holds one value for each sampled curve.
 type byCurve[T any] [shapes][levels]T
 
@@ -89,8 +94,8 @@ var sampled = sync.OnceValue(func() *byCurve[*Curve] {
 	var curves byCurve[*Curve]
 	for shape := range curves {
 		for level := range curves[shape] {
-			e, k := elasticityAt(float64(level)), float64(shape+1)
-			curves[shape][level] = NewCurve(func(x float64) float64 { return math.Exp(-e * (math.Pow(x, k) - 1) / k) })
+			e := elasticityAt(float64(level))
+			curves[shape][level] = NewCurve(func(x float64) float64 { return math.Exp(-e * climb(shape, x)) })
 		}
 	}
 	return &curves

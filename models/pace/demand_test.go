@@ -1,0 +1,81 @@
+package pace
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"pricer/hotel"
+)
+
+func within(t *testing.T, what string, got, want, share float64) {
+	t.Helper()
+	if math.Abs(got-want) > share*want {
+		t.Errorf("%s is %.3f, want %.3f within %.0f%%", what, got, want, 100*share)
+	}
+}
+
+func TestUsualDemandIsThatAtBaseBARWithNoLimit(t *testing.T) {
+	for name, w := range map[string]town{
+		"rooms to spare":       {rooms: 200},
+		"mostly sold out":      {rooms: 40},
+		"a quarter dearer":     {rooms: 200, live: func(float64) float64 { return 1.25 }},
+		"published but unused": {rooms: 200, live: func(float64) float64 { return 1.25 }, ignored: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w.arrivals, w.elasticity, w.swing = 30, 1.2, 0.15
+			d, _, _ := learn(w.morning(w.trade()), 1.2)
+			within(t, "the usual demand", stat.Mean(d.Season.Rooms[:], nil), 30*meanStay, 0.06)
+			within(t, "the share of one-night stays", d.Stays[2].Alone, 0.5/meanStay, 0.2)
+		})
+	}
+}
+
+func TestCancellationsLeaveTheRoomsThatStay(t *testing.T) {
+	t.Parallel()
+	w := town{rooms: 200, arrivals: 30, elasticity: 1, cancels: 0.3}
+	m := w.morning(w.trade())
+	d, _, belief := learn(m, 1)
+	staying := 0.0
+	for i, n := range d.Forecast(m, 50, &belief.Guests) {
+		staying += n.Staying(float64(m.Rooms(today.Add(i), today))) / 50
+	}
+	within(t, "the forecast", staying, 30*meanStay*(1-0.3*0.92*0.92), 0.06)
+}
+
+func TestASurgeIsLearnedFromPaceAndInformsNeighbours(t *testing.T) {
+	t.Parallel()
+	w := town{rooms: 300, arrivals: 40, elasticity: 1, swing: 0.25, surge: map[hotel.Date]float64{}}
+	for night := today + 10; night < today+15; night++ {
+		w.surge[night] = 3
+	}
+	h := w.trade()
+	d, _, belief := learn(w.morning(h), 1)
+	nights := d.Forecast(w.morning(h), 50, &belief.Guests)
+	if nights[13].Surge < 2 || math.Abs(nights[30].Surge-1) > 0.3 {
+		t.Errorf("surges of %.2f in the event and %.2f far from it, want about 3 and 1", nights[13].Surge, nights[30].Surge)
+	}
+
+	// A night's own bookings go missing: it is marked, and its neighbours speak for it.
+	h.Reservations = slices.DeleteFunc(h.Reservations, func(r hotel.Reservation) bool { return r.Arrival <= today+13 && today+13 < r.Departure })
+	if n := d.Forecast(w.morning(h), 50, &belief.Guests)[13]; !n.Absent || n.Surge < 1.1 {
+		t.Errorf("without its bookings the night has absent %v and a surge of %.2f", n.Absent, n.Surge)
+	}
+}
+
+func TestAListedEventBringsLastYearsDemandToItsNewDates(t *testing.T) {
+	t.Parallel()
+	fair := []hotel.Event{{Name: "Fair", From: today - 260, To: today - 256}, {Name: "Fair", From: today + 130, To: today + 134}}
+	w := town{rooms: 300, arrivals: 40, elasticity: 1, surge: map[hotel.Date]float64{}}
+	for night := fair[0].From - 2; night <= fair[0].To; night++ {
+		w.surge[night] = 2
+	}
+	m := w.morning(w.trade())
+	m.Property.Events = fair
+	d, _, _ := learn(m, 1)
+	within(t, "this year's fair", d.Season.usual(fair[1].From, fair), 2*40*meanStay, 0.15)
+	within(t, "last year's dates", d.Season.usual(fair[0].From+2+hotel.Year, fair), 40*meanStay, 0.15)
+}

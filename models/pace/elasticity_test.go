@@ -1,0 +1,89 @@
+package pace
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"pricer/models/response"
+)
+
+// ladder raises the price as the night fills, so dear days are those of high demand.
+func ladder(sold float64) float64 { return 0.92 + 0.3*sold }
+
+func TestPriceTestsRecoverTheElasticityUnderAConfoundedLadder(t *testing.T) {
+	for _, truth := range []float64{0.4, 2} {
+		t.Run(fmt.Sprint(truth), func(t *testing.T) {
+			t.Parallel()
+			const seeds = 4
+			mean, covered := 0.0, 0
+			for seed := range uint64(seeds) {
+				w := town{seed: seed, rooms: 130, arrivals: 60, elasticity: truth, swing: 0.3, cancels: 0.15, live: ladder}
+				_, _, belief := learn(w.morning(w.trade()), response.Usual)
+				e := belief.Estimate()
+				t.Logf("%.2f", e)
+				if !e.Clear() || (e.Elasticity > 1) != (truth > 1) {
+					t.Errorf("seed %d: %.2f is not clearly on the side of %g", seed, e, truth)
+				}
+				if mean += e.Elasticity / seeds; e.Low < truth && truth < e.High {
+					covered++
+				}
+			}
+			if math.Abs(mean-truth) > 0.15 || covered < seeds-1 {
+				t.Errorf("the mean estimate is %.2f, and %d of %d intervals hold %g", mean, covered, seeds, truth)
+			}
+		})
+	}
+}
+
+func TestTestsThatWereNotChargedTeachNothing(t *testing.T) {
+	t.Parallel()
+	w := town{rooms: 130, arrivals: 30, elasticity: 2, swing: 0.3, live: ladder, ignored: true}
+	m := w.morning(w.trade())
+	if _, evidence, _ := learn(m, response.Usual); evidence.Bookings != 0 || !Ignores(m) {
+		t.Errorf("%.0f bookings passed for tested; Ignores is %v", evidence.Bookings, Ignores(m))
+	}
+	if w.ignored = false; Ignores(w.morning(w.trade())) {
+		t.Error("a hotel that charges the published rates is taken to ignore them")
+	}
+}
+
+func TestPricesThatFollowedDemandGiveNoFalseCertainty(t *testing.T) {
+	for _, follows := range []float64{0.2, 0.5, 1, 2} {
+		for _, truth := range []float64{0.5, 1.5} {
+			t.Run(fmt.Sprint(follows, truth), func(t *testing.T) {
+				t.Parallel()
+				w := town{rooms: 300, arrivals: 40, elasticity: truth, swing: 0.2,
+					bar: func(surge float64, _ *rand.Rand) float64 { return math.Exp(follows * surge) }}
+				_, _, belief := learn(w.morning(w.trade()), response.Usual)
+				if e := belief.Estimate(); e.Clear() && (e.Low > 1) != (truth > 1) || e.Low > truth || e.High < truth {
+					t.Errorf("%.2f, when the truth is %g", e, truth)
+				}
+			})
+		}
+	}
+}
+
+func TestTheHotelsOwnRandomPricesRecoverTheElasticity(t *testing.T) {
+	for _, truth := range []float64{0.5, 1.8} {
+		for _, uploaded := range []bool{true, false} {
+			t.Run(fmt.Sprint(truth, uploaded), func(t *testing.T) {
+				t.Parallel()
+				w := town{rooms: 300, arrivals: 60, elasticity: truth, swing: 0.1,
+					bar: func(_ float64, random *rand.Rand) float64 { return 0.8 + 0.4*random.Float64() }}
+				h := w.trade()
+				if !uploaded {
+					h.BAR = nil
+				}
+				_, _, belief := learn(w.morning(h), response.Usual)
+				e := belief.Estimate()
+				t.Logf("%.2f", e)
+				// A low figure stays unclear: prices that followed demand would give one too.
+				if math.Abs(e.Elasticity-truth) > 0.25 || e.Clear() != (truth > 1) {
+					t.Errorf("%.2f, when the truth is %g", e, truth)
+				}
+			})
+		}
+	}
+}

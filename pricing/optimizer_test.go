@@ -1,0 +1,226 @@
+package pricing_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"pricer/features"
+	"pricer/hotel"
+	"pricer/internal/market"
+	"pricer/internal/sharedtest"
+	"pricer/pricing"
+	"pricer/zakrules"
+)
+
+// optimized returns the optimiser's prices, from the models given or else from fresh ones.
+func optimized(t *testing.T, m *features.Morning, d *pricing.Demand) []pricing.Priced {
+	t.Helper()
+	if d == nil {
+		d = pricing.TrainResponse(m)
+	}
+	run := pricing.Run{Morning: m, Table: zakrules.Default(), Models: &pricing.Models{Demand: d, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}}
+	sheet := mustPrice(t, run).Sheet("optimizer")
+	if sheet.Failed != "" {
+		t.Fatal(sheet.Failed)
+	}
+	return sheet.Prices
+}
+
+// steadyInn has 20 rooms at 100, and has sold each night one room at each of the
+// given days out for 400 nights. Price tests are off.
+func steadyInn(leads ...int) (hotel.Property, hotel.History) {
+	p := hotel.NewProperty("inn")
+	p.Rooms, p.Currency, p.BaseBAR, p.PriceTests = 20, hotel.Currency{Code: "EUR", Digits: 2}, 10000, false
+	var h hotel.History
+	for night := runDay - 400; night < runDay+100; night++ {
+		for _, lead := range leads {
+			h.Reservations = append(h.Reservations, oneNight(night, night.Add(-lead)))
+		}
+	}
+	return p, h
+}
+
+func oneNight(night, bookedOn hotel.Date) hotel.Reservation {
+	return hotel.Reservation{BookedOn: bookedOn, Arrival: night, Departure: night + 1, Rooms: 1, Total: 10000, Status: hotel.Confirmed}
+}
+
+var (
+	quietLeads = []int{0, 3, 8, 20, 50}
+	busyLeads  = []int{0, 1, 2, 3, 5, 7, 9, 12, 15, 19, 24, 30, 40, 55, 80}
+)
+
+func TestThreeBookingsInASmallHotelGiveADampedRise(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(busyLeads...)
+	weekOld := pricing.TrainResponse(features.NewMorning(p, h, runDay-7))
+	before := optimized(t, features.NewMorning(p, h, runDay), weekOld)
+	h.Reservations = append(h.Reservations, slices.Repeat([]hotel.Reservation{oneNight(runDay+35, runDay-1)}, 3)...)
+	after := optimized(t, features.NewMorning(p, h, runDay), weekOld)
+	rise := after[35].Adjustment - before[35].Adjustment
+	t.Logf("%+.3f to %+.3f: %s", before[35].Adjustment, after[35].Adjustment, after[35].Reason)
+	if rise < 0.01 || rise > 0.12 || after[35].RoomValue <= before[35].RoomValue || !strings.Contains(after[35].Reason, "the last room is worth") {
+		t.Errorf("from %+v to %+v", before[35], after[35])
+	}
+}
+
+func TestNightsWithRoomsToSpareWaitForEvidence(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(quietLeads...)
+	m := features.NewMorning(p, h, runDay)
+	s := &pricing.Situation{Property: p, Morning: m, Models: &pricing.Models{Demand: pricing.TrainResponse(m)},
+		States: []features.State{m.State(runDay, runDay, features.Estimates{})}}
+	for _, scale := range []float64{0.5, 1, 2} {
+		if proposals, err := (pricing.Optimizer{PriorScale: scale}).Propose(s); err != nil || math.Abs(proposals[0].Adjustment) > 0.002 {
+			t.Errorf("with the prior times %g: %+v, %v", scale, proposals, err)
+		}
+	}
+}
+
+func TestTheHotelsOwnElasticityMovesPricesButNotOfNightsWithoutData(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(quietLeads...)
+	h.Reservations = slices.DeleteFunc(h.Reservations, func(r hotel.Reservation) bool { return r.Arrival > runDay+20 })
+	p.Elasticity = 2.5
+	elastic := optimized(t, features.NewMorning(p, h, runDay), nil)
+	p.Elasticity = 0.4
+	inelastic := optimized(t, features.NewMorning(p, h, runDay), nil)
+	if low, high := elastic[10].Adjustment, inelastic[10].Adjustment; low > -0.01 || low < -0.12 || high < 0.01 || high > 0.2 {
+		t.Errorf("%+.3f for elastic guests and %+.3f for inelastic ones", low, high)
+	}
+	for i, priced := range elastic[21:] {
+		if priced.Adjustment < 0 {
+			t.Fatalf("night %d lies beyond the data, and has %+v", 21+i, priced)
+		}
+	}
+}
+
+func TestWithLittleHistoryItStaysNearBaseAndSaysSo(t *testing.T) {
+	t.Parallel()
+	p, _ := steadyInn()
+	p.PriceTests = true
+	h := hotel.History{Reservations: slices.Repeat([]hotel.Reservation{oneNight(runDay+9, runDay-2)}, 19)}
+	for i, priced := range optimized(t, features.NewMorning(p, h, runDay), nil) {
+		if priced.Adjustment < 0 || priced.Adjustment > 0.05 || priced.Test != 0 || !strings.Contains(priced.Reason, "too little history") {
+			t.Fatalf("night %d: %+v", i, priced)
+		}
+	}
+}
+
+func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(quietLeads...)
+	p.PriceTests = true
+	d := pricing.TrainResponse(features.NewMorning(p, h, runDay-200))
+	var sum, size float64
+	var before []pricing.Priced
+	for day := runDay - 200; day < runDay-100; day++ {
+		prices := optimized(t, features.NewMorning(p, h, day), d)
+		for i, priced := range prices[:30] {
+			if math.Abs(priced.Test) > 0.091 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
+				t.Fatalf("%s, night %d: %+v", day, i, priced)
+			}
+			if before != nil && math.Abs(priced.Test-before[i+1].Test) > 0.046 {
+				t.Fatalf("%s, night %d: the test moved from %g to %g", day, i, before[i+1].Test, priced.Test)
+			}
+			sum, size = sum+priced.Test, size+math.Abs(priced.Test)
+		}
+		before = prices
+	}
+	if size == 0 || math.Abs(sum) > size/3 {
+		t.Errorf("tests sum to %.1f, and their sizes to %.1f", sum, size)
+	}
+
+	off, shadow := p, p
+	off.PriceTests, shadow.LivePolicy = false, "zak"
+	for _, p := range []hotel.Property{off, shadow} {
+		if slices.ContainsFunc(optimized(t, features.NewMorning(p, h, runDay), d), func(p pricing.Priced) bool { return p.Test != 0 }) {
+			t.Errorf("tested with price_tests %v and %s live", p.PriceTests, p.LivePolicy)
+		}
+	}
+}
+
+func TestAWhatIfIsDearerTheFullerItsForecast(t *testing.T) {
+	t.Parallel()
+	p, _ := steadyInn()
+	s := &pricing.Situation{Property: p}
+	for _, forecast := range []float64{9, 18, 20, 30} {
+		s.States = append(s.States, features.State{DaysOut: 10, BaseBAR: 100, Inputs: features.Inputs{RoomsTY: new(8.0), ForecastTY: new(forecast)}})
+	}
+	s.States = append(s.States, features.State{DaysOut: 1000, BaseBAR: 100})
+	got, err := pricing.Propose(pricing.Optimizer{}, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got[0].Adjustment != 0 || got[1].Adjustment <= 0 || got[2].Adjustment <= got[1].Adjustment || got[3].Adjustment <= got[2].Adjustment || got[4].Adjustment != 0 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestWithoutItsModelTheOptimizerSaysSo(t *testing.T) {
+	t.Parallel()
+	sample := market.Small(2, runDay)
+	c := mustPrice(t, pricing.Run{Morning: features.NewMorning(sample.Property, sample.History, runDay), Table: zakrules.Default(),
+		Models: &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}})
+	if failed := c.Sheet("optimizer").Failed; !strings.Contains(failed, "retrain") || !c.Nights[5].Outlook.Known {
+		t.Errorf("failed with %q, and the outlook is %+v", failed, c.Nights[5].Outlook)
+	}
+}
+
+// The resort's default settings hold, so price tests are on until it is seen not to charge them.
+func TestTheResortsPricesLookRight(t *testing.T) {
+	t.Parallel()
+	p, h := sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(t)}
+	final := features.NewBooks(h.Reservations, hotel.MaxDate)
+	var full, quiet, moves []float64
+	bound, prices := 0, 0
+	for _, start := range []hotel.Date{hotel.NewDate(2016, 9, 1), hotel.NewDate(2017, 1, 15), hotel.NewDate(2017, 5, 1)} {
+		d := pricing.TrainResponse(features.NewMorning(p, h, start))
+		var before []pricing.Priced
+		for day := start; day < start+7; day++ {
+			today := optimized(t, features.NewMorning(p, h, day), d)
+			for i, priced := range today[:110] {
+				if rooms := final.Final(day.Add(i)); rooms >= 178 {
+					full = append(full, priced.Adjustment)
+				} else if rooms < 112 {
+					quiet = append(quiet, priced.Adjustment)
+				}
+				if before != nil {
+					moves = append(moves, math.Abs(priced.Adjustment-before[i+1].Adjustment))
+				}
+				if prices++; pricing.Limited(priced.Guardrails) {
+					bound++
+				}
+			}
+			before = today
+		}
+	}
+	slices.Sort(moves)
+	dear, cheap, median, rare := features.Median(full), features.Median(quiet), features.Median(moves), moves[len(moves)*95/100]
+	t.Logf("median adjustment %+.3f on nights that filled, %+.3f on quiet ones; daily move %.3f at the median, %.3f at the 95th percentile; %d of %d at a bound",
+		dear, cheap, median, rare, bound, prices)
+	if dear < cheap+0.15 || median > 0.01 || rare > 0.08 || bound*20 > prices {
+		t.Error("the prices do not look right")
+	}
+}
+
+func BenchmarkOptimizer(b *testing.B) {
+	m := features.NewMorning(sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(b)}, hotel.NewDate(2017, 1, 15))
+	s := &pricing.Situation{Property: m.Property, Morning: m, Models: &pricing.Models{Demand: pricing.TrainResponse(m)}, Live: true}
+	for i := range hotel.Horizon {
+		s.States = append(s.States, m.State(m.AsOf.Add(i), m.AsOf, features.Estimates{}))
+	}
+	b.Run("train", func(b *testing.B) {
+		for b.Loop() {
+			pricing.TrainResponse(m)
+		}
+	})
+	b.Run("propose", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := (pricing.Optimizer{}).Propose(s); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}

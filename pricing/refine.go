@@ -17,5 +17,5 @@ func Refine(m *features.Morning, table *zakrules.Table) (*refine.Proposal, error
 		return nil, errors.New(strings.Join(d.Failed, "; "))
 	}
 	g := Optimizer{}.believe(d, m.Property.Elasticity)
-	return refine.Propose(m, table, d.Pace, refine.Guests{Belief: g.Belief, Prior: g.prior, Anchor: g.anchor})
+	return refine.Propose(m, table, d.Pace, refine.Guests{Belief: g.Belief, Prior: g.prior, Anchor: g.unconfirmed * g.unconfirmed})
 }

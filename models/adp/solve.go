@@ -7,7 +7,7 @@ type Solver struct {
 }
 
 // Default returns the settings that measured best.
-func Default() Solver { return Solver{Stepsize: SearchThenConverge(8, 4), Iterations: 4} }
+func Default() Solver { return Solver{Stepsize: BiasAdjustedKalman(0.8), Iterations: 2} }
 
 // Solve returns what each night's last free room is worth, as a multiple of the
 // night's base BAR and per guest who stays.

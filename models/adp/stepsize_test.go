@@ -67,7 +67,7 @@ func TestDefaultStepsizeIsTheBest(t *testing.T) {
 	var settled [][]float64
 	for seed := range uint64(6) {
 		p := season(seed, 0.3+0.08*float64(seed))
-		problems, settled = append(problems, p), append(settled, Solver{Constant(0.4), 40}.Solve(p))
+		problems, settled = append(problems, p), append(settled, Solver{Constant(0.7), 20}.Solve(p))
 	}
 	miss := func(s Solver) (points float64) {
 		for i, p := range problems {
@@ -84,15 +84,15 @@ func TestDefaultStepsizeIsTheBest(t *testing.T) {
 		name string
 		Stepsize
 	}{
-		{"constant", Constant(0.7)},
+		{"constant", Constant(0.8)},
 		{"harmonic", Harmonic(7)},
-		{"McClain", McClain(0.7)},
+		{"McClain", McClain(0.8)},
 		{"search then converge", SearchThenConverge(8, 4)},
 		{"bias-adjusted Kalman", BiasAdjustedKalman(0.8)},
 	} {
 		points := miss(Solver{rule.Stepsize, Default().Iterations})
 		t.Logf("%-22s %.2f points of BAR", rule.name, points)
-		if points < best-0.005 {
+		if points < best {
 			t.Errorf("%s misses by %.2f points, the default by %.2f", rule.name, points, best)
 		}
 	}

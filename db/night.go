@@ -11,17 +11,20 @@ import (
 // NightMorning is Morning with only the records that bear on one night and on the
 // same night last year. Its tallies and competitors for those two are exact.
 func (tx *Tx) NightMorning(ctx context.Context, night, asOf hotel.Date) (*features.Morning, error) {
-	// Every version of a stay is needed if one of them touches the night: the
-	// others say when it moved there, or away.
 	const touches = `(arrival <= $2 AND departure > $2 OR arrival <= $3 AND departure > $3 OR more IS NOT NULL)`
-	const relevant = `(` + touches + ` OR id IN (SELECT id FROM reservations WHERE property = $1 AND live AND id IS NOT NULL AND ` + touches + `))`
 	var h hotel.History
 	var several []importer.Booking
-	err := reservationTable.each(ctx, tx, func(b *importer.Booking) {
-		if h.Reservations = append(h.Reservations, b.Reservation); b.More != nil {
+	var ids []string
+	keep := func(b *importer.Booking) {
+		if h.Reservations, ids = append(h.Reservations, b.Reservation), append(ids, b.ID); b.More != nil {
 			several = append(several, *b)
 		}
-	}, relevant, night, night.LastYear())
+	}
+	if err := reservationTable.each(ctx, tx, keep, touches, night, night.LastYear()); err != nil {
+		return nil, err
+	}
+	// A stay's other versions say when it moved to the night, or away from it.
+	err := reservationTable.each(ctx, tx, keep, `NOT `+touches+` AND id IN (SELECT unnest($4::text[]))`, night, night.LastYear(), ids)
 	if err != nil {
 		return nil, err
 	}

@@ -136,7 +136,7 @@ func TestSetUpWithOldData(t *testing.T) {
 	v.upload(imports, "old.csv", export, "kind", "reservations", "date_order", "day-first", "step", "preview").is(http.StatusOK, "2019-04-03", "Nothing has been imported yet")
 	v.upload(imports, "old.csv", export, "kind", "reservations", "date_order", "day-first").is(http.StatusOK, "Your reservations end on 1 Feb 2019")
 	v.post("/p/sea-view/runs", "as_of", "2019-03-20").is(http.StatusOK, "Replay.", "Wednesday 20 March 2019")
-	v.post("/p/sea-view/runs", "as_of", "2019-03-01").is(http.StatusOK, "Looking back.", "Friday 1 March 2019")
+	v.post("/p/sea-view/runs", "as_of", "2019-03-01").is(http.StatusOK, "Not on sale.", "Friday 1 March 2019")
 	v.get("/p/sea-view@2019-03-01/nights/2019-04-03").is(http.StatusOK, "33 days out").lacks("Override this night")
 
 	v.post(imports+"/1/undo").is(http.StatusOK, "undone")

@@ -15,7 +15,7 @@ import (
 type refinedView struct {
 	grid
 	*desk.Refinement
-	// Weightiest are the changes that most demand has passed through.
+	// Weightiest holds, for each bucket, the change that most demand has passed through.
 	Weightiest []refinedCell
 	// Missing says why there is no Refinement.
 	Missing string
@@ -30,7 +30,6 @@ type refinedCell struct {
 }
 
 func refinedPage(v *visit) error {
-	const shown = 12
 	r, err := v.desk.ProposeRules(v.ctx(), v.id(), 0)
 	if errors.Is(err, hotel.ErrInvalid) {
 		return show(v, "refined", refinedView{Missing: err.Error()})
@@ -46,8 +45,10 @@ func refinedPage(v *visit) error {
 		return err
 	}
 	page := refinedView{grid: newGrid(proposed, present, nil), Refinement: r}
-	changes := slices.SortedStableFunc(slices.Values(r.Changes), func(a, b refine.Change) int { return cmp.Compare(b.Rooms, a.Rooms) })
-	for _, c := range changes[:min(shown, len(changes))] {
+	changes := slices.SortedStableFunc(slices.Values(r.Changes), func(a, b refine.Change) int {
+		return cmp.Or(cmp.Compare(a.Bucket, b.Bucket), cmp.Compare(b.Rooms, a.Rooms))
+	})
+	for _, c := range slices.CompactFunc(changes, func(a, b refine.Change) bool { return a.Bucket == b.Bucket }) {
 		change := r.Convention.Adjustment
 		page.Weightiest = append(page.Weightiest, refinedCell{c.Evidence, c.Bucket, zakrules.MatchingRows(c.Factors)[0] + 1, signs(c.Factors),
 			change(c.Was), change(c.Delta), min(change(c.Low), change(c.High)), max(change(c.Low), change(c.High))})

@@ -61,6 +61,9 @@ func (v *visit) When(t time.Time) string {
 	return t.In(v.zone).Format("2 Jan 2006, 15:04")
 }
 
+// Stale reports whether a newer calendar should have been made by now.
+func (v *visit) Stale() bool { return v.Snapshot.Calendar != nil && v.Snapshot.Stale(v.desk.Now()) }
+
 // Query returns a parameter of the page's address.
 func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
 

@@ -56,7 +56,7 @@ func yearChart(c *Comparison) template.HTML {
 		year.Series = append(year.Series, line)
 	}
 	for day := 0; day < len(c.calendar.Nights); day += week * tickWeeks {
-		year.XTicks = append(year.XTicks, chart.Tick{At: float64(day), Label: c.AsOf.Add(day).Time().Format("Jan 2006")})
+		year.XTicks = append(year.XTicks, chart.Tick{At: float64(day), Label: c.AsOf.Add(day).Time().Format("2 Jan")})
 	}
 	return year.Draw()
 }

@@ -16,8 +16,11 @@ func (tx *Tx) NightMorning(ctx context.Context, night, asOf hotel.Date) (*featur
 	var several []importer.Booking
 	var ids []string
 	keep := func(b *importer.Booking) {
-		if h.Reservations, ids = append(h.Reservations, b.Reservation), append(ids, b.ID); b.More != nil {
+		if h.Reservations = append(h.Reservations, b.Reservation); b.More != nil {
 			several = append(several, *b)
+		}
+		if b.ID != "" {
+			ids = append(ids, b.ID)
 		}
 	}
 	if err := reservationTable.each(ctx, tx, keep, touches, night, night.LastYear()); err != nil {

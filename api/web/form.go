@@ -39,12 +39,6 @@ func (v *visit) parseForm() (err error) {
 	return nil
 }
 
-func (v *visit) close() {
-	if v.r.MultipartForm != nil {
-		_ = v.r.MultipartForm.RemoveAll() // nothing more can be done for a file that will not go
-	}
-}
-
 // Typed returns what the visitor put in a field of a refused form, and otherwise stored.
 func (v *visit) Typed(name, stored string) string {
 	if v.r.PostForm.Has(name) {

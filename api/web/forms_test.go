@@ -157,6 +157,7 @@ func TestSettingsRoundTrip(t *testing.T) {
 	}
 	v.post("/p/inn/settings", fields...).is(http.StatusOK)
 	v.post("/p/inn/settings", append(fields, "max_daily_move", "7", "base_bar", "")...).is(http.StatusOK)
+	v.post("/p/inn/settings", append(fields, "group", "chain")...).is(http.StatusUnprocessableEntity, "needs a key for all properties")
 	if log := ask[api.AuditLog](v, "inn/audit").Entries; len(log) != 2 || log[0].Detail != "base_bar from 150 to none; max_daily_move from 0.15 to 0.07" {
 		t.Errorf("the audit log is %+v", log)
 	}

@@ -9,8 +9,13 @@ import (
 
 type portfolioView struct {
 	*desk.Portfolio
-	Figures        [][]figure // beside Totals
+	Sums           []sum
 	Previous, Next string
+}
+
+type sum struct {
+	desk.Total
+	Figures []figure
 }
 
 func portfolioPage(v *visit) error {
@@ -25,7 +30,7 @@ func portfolioPage(v *visit) error {
 	}
 	page := portfolioView{Portfolio: p}
 	for _, t := range p.Totals {
-		page.Figures = append(page.Figures, figures(t.ThisYear, t.LastYear, t.Currency))
+		page.Sums = append(page.Sums, sum{t, figures(t.ThisYear, t.LastYear, t.Currency)})
 	}
 	link := func(number int) string {
 		return Root + "/?" + url.Values{"page": {strconv.Itoa(number)}, "search": {v.Query("search")}}.Encode()

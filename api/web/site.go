@@ -105,7 +105,6 @@ func New(d *desk.Desk) http.Handler {
 }
 
 func (r route) serve(v *visit) {
-	defer v.close()
 	if err := r.admit(v); err != nil {
 		v.fail(err)
 		return

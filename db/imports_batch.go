@@ -61,25 +61,43 @@ func (b *batch[T]) merge(feed importer.Feed[T], groups []importer.Group[T]) {
 	}
 }
 
+// dropTaken drops, from start on, the stored records that the import already accounts for.
+func (b *batch[T]) dropTaken(start int, carried seqSet) {
+	var taken seqSet
+	for _, step := range b.steps {
+		if step.Effect != importer.Adds {
+			taken.add(b.heads[step.Stored].seq)
+		}
+	}
+	heads, stored := b.heads[:start], b.stored[:start]
+	for i := start; i < len(b.heads); i++ {
+		if seq := b.heads[i].seq; !taken.has(seq) && !carried.has(seq) {
+			heads, stored = append(heads, b.heads[i]), append(stored, b.stored[i])
+		}
+	}
+	b.heads, b.stored = heads, stored
+}
+
 // matchAcross looks for the reservations that a batch would add among those that
 // were stored without an id, if these have one, and the other way round.
-func (tx *Tx) matchAcross(ctx context.Context, u *importer.Upload, b *batch[importer.Booking]) (err error) {
+func (w *importWriter) matchAcross(ctx context.Context, u *importer.Upload, b *batch[importer.Booking]) (err error) {
 	var added []importer.Step[importer.Booking]
 	var places []int
 	for i, step := range b.steps {
-		if step.Effect == importer.Adds {
+		if step.Effect == importer.Adds && u.MatchesAcross(step.Record) {
 			added, places = append(added, importer.Step[importer.Booking]{Record: step.Record, Stored: -1}), append(places, i)
 		}
 	}
 	start := len(b.stored)
 	switch {
-	case len(added) == 0 || !u.MatchesAcross():
+	case len(added) == 0:
 		return nil
 	case u.WithIDs:
-		err = tx.lookUpWithoutIDs(ctx, b, added)
+		err = w.tx.lookUpWithoutIDs(ctx, b, added)
 	default:
-		err = tx.lookUpWithIDs(ctx, b, added)
+		err = w.tx.lookUpWithIDs(ctx, b, added)
 	}
+	b.dropTaken(start, w.carried)
 	u.MatchAcross(added, b.stored[start:])
 	for n, step := range added {
 		step.Stored += start

@@ -29,7 +29,7 @@ type importWriter struct {
 func (w *importWriter) write(ctx context.Context, u *importer.Upload, knownUntil hotel.Date) error {
 	switch u.Report.Kind {
 	case importer.Reservations:
-		return reservationTable.write(ctx, w, u.Bookings(knownUntil), func(b *batch[importer.Booking]) error { return w.tx.matchAcross(ctx, u, b) })
+		return reservationTable.write(ctx, w, u.Bookings(knownUntil), func(b *batch[importer.Booking]) error { return w.matchAcross(ctx, u, b) })
 	case importer.BAR:
 		return barTable.write(ctx, w, u.BAR(), nil)
 	case importer.CompetitorRates:
@@ -171,6 +171,8 @@ func (s *seqSet) add(seq int64) {
 	}
 	(*s)[seq/64] |= 1 << (seq % 64)
 }
+
+func (s seqSet) has(seq int64) bool { return s[seq/64]&(1<<(seq%64)) != 0 }
 
 // ranges returns the first and last seq of each unbroken run, in order.
 func (s seqSet) ranges() []int64 {

@@ -20,10 +20,11 @@ type recordTable[T any] struct {
 var (
 	reservationTable = recordTable[importer.Booking]{
 		"reservations",
-		`booked_on, arrival, departure, cancelled_on, modified_on, known_until, rooms, total,
+		`booked_on, arrival, departure, cancelled_on, modified_on, known_until, modified_at, rooms, total,
 		id, status, segment, room_type, channel, deposit, customer_type, nightly, more`,
 		func(w *wire, b *importer.Booking) {
 			w.dates(&b.BookedOn, &b.Arrival, &b.Departure, &b.CancelledOn, &b.ModifiedOn, &b.KnownUntil)
+			w.int(&b.ModifiedAt)
 			w.int(&b.Rooms)
 			w.money(&b.Total)
 			w.text(&b.ID)

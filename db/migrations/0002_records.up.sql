@@ -56,6 +56,7 @@ CREATE TABLE reservations (
     cancelled_on  date,
     modified_on   date,
     known_until   date,
+    modified_at   integer NOT NULL, -- the second of that day, or 0
     rooms         integer NOT NULL,
     total         bigint NOT NULL,
     id            text, -- null for a row that came without one
@@ -66,7 +67,7 @@ CREATE TABLE reservations (
     deposit       text,
     customer_type text,
     nightly       bigint[],
-    more          json -- rooms of the reservation with other dates or another status
+    more          json -- the further rooms or legs of the reservation
 );
 CREATE INDEX ON reservations (property, key);
 

@@ -12,15 +12,19 @@ import (
 // next export replaces all of it.
 type Booking struct {
 	hotel.Reservation
-	// More holds the rooms that differ from the first in dates or status. If any
-	// room is cancelled, the first is.
+	// More holds the further rooms or legs of a reservation that came in several
+	// rows. If any is cancelled, the first is.
 	More []hotel.Reservation
+	// ModifiedAt orders the versions of one day, of which only the last is kept.
+	ModifiedAt int
 	// KnownUntil is how far the hotel's activity was known when a cancellation
 	// came in. Only an export with later activity can take it back.
 	KnownUntil hotel.Date
 
 	// stay is the whole stay of a booking made of nights, where the file gives it.
 	stay span
+	// uncounted marks a booking that did not say how many rooms it has, and namesRoom one that said which.
+	uncounted, namesRoom bool
 }
 
 func (b *Booking) parts() []hotel.Reservation {
@@ -56,69 +60,11 @@ func Unfold(reservations []hotel.Reservation, several []Booking) []hotel.Reserva
 	return reservations
 }
 
-// fold appends the bookings that the lines of one key make. Lines without an id
-// are each a booking; lines with one are its rooms or nights, or repeats.
-func (u *Upload) fold(bookings []Booking, lines []line) []Booking {
-	for len(lines) > 0 {
-		first, n := &lines[0], 1
-		for i := 1; i < len(lines) && first.ID != ""; i++ {
-			if lines[i].ID == first.ID && lines[i].ModifiedOn == first.ModifiedOn {
-				lines[n], lines[i] = lines[i], lines[n]
-				n++
-			}
-		}
-		b := Booking{Reservation: first.Reservation, stay: first.Stay}
-		if n > 1 {
-			b.setParts(u.partsOf(lines[:n]))
-		}
-		u.tally(&b)
-		bookings, lines = append(bookings, b), lines[n:]
-	}
-	return bookings
-}
-
-// partsOf drops the repeats among one reservation's lines. Of two lines for one
-// room the later holds, unless only the earlier is cancelled, or they are two
-// legs of a stay.
-func (u *Upload) partsOf(lines []line) []hotel.Reservation {
-	if u.explicit {
-		u.Report.noteMany(overwritten, len(lines)-1)
-		return []hotel.Reservation{lines[len(lines)-1].Reservation}
-	}
-	type place struct {
-		room     int64
-		bookedOn hotel.Date
-		nights   span
-	}
-	var parts []hotel.Reservation
-	at := map[place]int{}
-	for _, l := range lines {
-		room, leg := place{room: l.Room, bookedOn: l.BookedOn}, place{l.Room, l.BookedOn, span{l.Arrival, l.Departure}}
-		i, repeated := at[leg]
-		if last, ok := at[room]; ok && !repeated && !u.byNight() {
-			i, repeated = last, parts[last].Departure != l.Arrival && parts[last].Arrival != l.Departure
-		}
-		switch {
-		case !repeated:
-			i, parts = len(parts), append(parts, l.Reservation)
-		case samePart(parts[i], l.Reservation):
-			u.Report.note(repeatedID)
-		default:
-			if u.Report.note(conflictingID); l.Status != hotel.Confirmed || parts[i].Status == hotel.Confirmed {
-				parts[i] = l.Reservation
-			}
-		}
-		at[room], at[leg] = i, i
-	}
-	u.Report.noteIf(len(parts) > 1 && !u.byNight(), severalRooms)
-	return parts
-}
-
 func (u *Upload) byNight() bool { return u.nights.To != 0 }
 
-// setParts makes b the fewest parts that hold the same rooms on the same nights:
-// like rooms are added up, then like nights joined.
-func (b *Booking) setParts(parts []hotel.Reservation) {
+// setParts makes b of parts. If they are nights, they become the fewest that
+// hold the same rooms: like rooms are added up, then like nights joined.
+func (b *Booking) setParts(parts []hotel.Reservation, nights bool) {
 	fate := func(r hotel.Reservation) int {
 		return slices.Index([]hotel.Status{hotel.Cancelled, hotel.NoShow, hotel.Confirmed}, r.Status)
 	}
@@ -129,10 +75,10 @@ func (b *Booking) setParts(parts []hotel.Reservation) {
 		parts = slices.DeleteFunc(parts, func(r hotel.Reservation) bool { return r.Nights() == 0 })
 	}
 	slices.SortFunc(parts, func(a, b hotel.Reservation) int {
-		return cmp.Or(alike(a, b), a.Arrival.Sub(b.Arrival), a.Departure.Sub(b.Departure), cmp.Compare(a.RoomType, b.RoomType))
+		return cmp.Or(alike(a, b), a.Arrival.Sub(b.Arrival), a.Departure.Sub(b.Departure), cmp.Compare(a.RoomType, b.RoomType), cmp.Compare(a.Total, b.Total))
 	})
 	parts = combine(parts, func(a *hotel.Reservation, b hotel.Reservation) bool {
-		if alike(*a, b) != 0 || a.Arrival != b.Arrival || a.Departure != b.Departure || a.Rooms+b.Rooms > hotel.MaxRooms {
+		if !nights || alike(*a, b) != 0 || a.Arrival != b.Arrival || a.Departure != b.Departure || a.Rooms+b.Rooms > hotel.MaxRooms {
 			return false
 		}
 		a.Nightly = nightly(*a)
@@ -143,7 +89,7 @@ func (b *Booking) setParts(parts []hotel.Reservation) {
 		return true
 	})
 	parts = combine(parts, func(a *hotel.Reservation, b hotel.Reservation) bool {
-		if alike(*a, b) != 0 || a.Departure != b.Arrival || a.Rooms != b.Rooms || a.Nights()+b.Nights() > hotel.MaxNights {
+		if !nights || alike(*a, b) != 0 || a.Departure != b.Arrival || a.Rooms != b.Rooms || a.Nights()+b.Nights() > hotel.MaxNights {
 			return false
 		}
 		a.Nightly, a.Departure = append(nightly(*a), nightly(b)...), b.Departure
@@ -179,40 +125,6 @@ func nightly(r hotel.Reservation) []hotel.Money {
 		nights[i] = r.Revenue(r.Arrival.Add(i))
 	}
 	return nights
-}
-
-// keepUnseenNights adds to a booking made of nights those of stored that the
-// file does not reach. An export from today on shows only the rest of a stay
-// that has begun, and must not wipe out its first nights.
-func (b *Booking) keepUnseenNights(stored *Booking, file span) {
-	parts, given := b.parts(), span{From: hotel.MaxDate}
-	for i, part := range parts {
-		parts[i].Nightly = slices.Clone(part.Nightly)
-		given = span{min(given.From, part.Arrival), max(given.To, part.Departure)}
-	}
-	unseen := func(old hotel.Reservation, night hotel.Date) bool {
-		if b.stay.To != 0 {
-			return b.stay.holds(night) && !given.holds(night)
-		}
-		return night < file.From && given.From == file.From && old.Departure >= file.From ||
-			night >= file.To && given.To == file.To && old.Arrival <= file.To
-	}
-	fresh := len(parts)
-	for _, old := range stored.parts() {
-		for night := old.Arrival; night < old.Departure; night++ {
-			if unseen(old, night) {
-				part := old
-				part.Arrival, part.Departure, part.Total, part.Nightly = night, night+1, old.Revenue(night), nil
-				if b.More == nil && (old.Status == hotel.Confirmed || stored.More == nil) {
-					part.Status, part.CancelledOn = b.Status, b.CancelledOn
-				}
-				parts = append(parts, part)
-			}
-		}
-	}
-	if len(parts) > fresh {
-		b.setParts(parts)
-	}
 }
 
 func (u *Upload) tally(b *Booking) {

@@ -82,10 +82,12 @@ type Upload struct {
 	options  Options
 	// explicit marks records that a program sent as they should be, unlike an
 	// export, which may be out of date.
-	explicit   bool
-	withoutIDs bool
-	nights     span    // what a file with a row for each night covers
-	revenue    float64 // in minor units, of the reservations that stand
+	explicit bool
+	// joined marks a file that repeats its header, as exports pasted together do.
+	joined               bool
+	arrivals, departures span
+	nights               span    // what a file with a row for each night covers
+	revenue              float64 // in minor units, of the reservations that stand
 
 	lines     pile[line]
 	bar       pile[hotel.BAR]

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"pricer/hotel"
 )
@@ -11,8 +12,13 @@ import (
 // one of its nights.
 type line struct {
 	hotel.Reservation
-	// Room tells apart the rooms of one reservation. It is a hash, and is not stored.
+	// ModifiedAt is the second of the day ModifiedOn, or zero if it is not known.
+	ModifiedAt int
+	// Room tells apart the rooms of one reservation: a hash of its number, or,
+	// negated, of its type. It is not stored.
 	Room int64
+	// Uncounted marks a row that does not say how many rooms it is for.
+	Uncounted bool
 	// Stay is the whole stay of a row for one night, where the file gives it.
 	Stay span
 }
@@ -21,6 +27,10 @@ type line struct {
 type span struct{ From, To hotel.Date }
 
 func (s span) holds(night hotel.Date) bool { return s.From <= night && night < s.To }
+
+func (s *span) widen(night hotel.Date) {
+	*s = span{min(cmp.Or(s.From, night), night), max(s.To, night+1)}
+}
 
 func (u *Upload) addLine(l line) error {
 	if err := l.Validate(); err != nil {
@@ -40,9 +50,14 @@ func (u *Upload) addLine(l line) error {
 			l.Departure.String(), strconv.Itoa(l.Rooms), u.property.Currency.Format(l.Total), string(l.Status), l.CancelledOn.String())
 	}
 	if l.ID == "" {
-		l.ModifiedOn = 0 // nothing says what it would be a version of
+		l.ModifiedOn, l.ModifiedAt = 0, 0 // nothing says what it would be a version of
 	}
-	u.WithIDs, u.withoutIDs = u.WithIDs || l.ID != "", u.withoutIDs || l.ID == ""
+	if strings.HasPrefix(l.ID, "0") && strings.Trim(l.ID, "0123456789") == "" {
+		l.ID = cmp.Or(strings.TrimLeft(l.ID, "0"), "0") // as a spreadsheet would save it
+	}
+	u.WithIDs = u.WithIDs || l.ID != ""
+	u.arrivals.widen(l.Arrival)
+	u.departures.widen(l.Departure)
 	return u.lines.add(Key(&l.Reservation), l)
 }
 
@@ -51,11 +66,11 @@ func Key(r *hotel.Reservation) int64 {
 	if r.ID == "" {
 		return KeyWithoutID(r)
 	}
-	return keyOf(r.ID, r.ModifiedOn)
+	return keyOf(r.ID)
 }
 
 // KeyWithoutID returns what a reservation would be stored under had it come without an id.
-func KeyWithoutID(r *hotel.Reservation) int64 { return keyOf("", r.BookedOn, r.Arrival, r.Departure) }
+func KeyWithoutID(r *hotel.Reservation) int64 { return keyOf("", r.BookedOn, r.Arrival) }
 
 // checkText is hotel.CheckText, but quick for the short ASCII of most rows.
 func checkText(field, text string) error {

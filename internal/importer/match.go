@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"math"
 	"slices"
 
 	"pricer/hotel"
@@ -14,11 +15,13 @@ func (u *Upload) Bookings(knownUntil hotel.Date) Feed[Booking] {
 		for i := range incoming {
 			steps = append(steps, Step[Booking]{Record: &incoming[i], Stored: -1})
 		}
-		match(steps[start:], stored, rounds)
+		u.match(steps[start:], stored, rounds)
 		for i := start; i < len(steps); i++ {
 			step := &steps[i]
 			if step.Stored >= 0 {
 				step.Effect = u.effect(step.Record, &stored[step.Stored])
+			} else if earlier := versionBefore(step.Record, stored); earlier != nil {
+				u.complete(step.Record, earlier)
 			}
 			if day, leaves := step.Record.LeavesOn(); leaves {
 				step.Record.KnownUntil = max(knownUntil, day)
@@ -32,19 +35,30 @@ func (u *Upload) Bookings(knownUntil hotel.Date) Feed[Booking] {
 	return Feed[Booking]{folded(u, &u.lines, u.fold), merge}
 }
 
+// versionBefore returns the stored version that b follows, or nil.
+func versionBefore(b *Booking, stored []Booking) (before *Booking) {
+	for i := range stored {
+		if s := &stored[i]; s.ID == b.ID && s.ModifiedOn < b.ModifiedOn && (before == nil || s.ModifiedOn > before.ModifiedOn) {
+			before = s
+		}
+	}
+	return before
+}
+
 func isUndated(b *Booking) bool { return b.Status == hotel.Cancelled && b.CancelledOn == 0 }
 
 // effect decides what b does to the stored booking that it is a version of. An
 // export neither takes back a cancellation that it may be older than, nor takes
 // the date off one.
 func (u *Upload) effect(b, stored *Booking) Effect {
-	if u.byNight() && b.ID != "" {
-		b.keepUnseenNights(stored, u.nights)
-	}
+	u.complete(b, stored)
+	same := samePart(b.Reservation, stored.Reservation) && slices.EqualFunc(b.More, stored.More, samePart)
 	switch {
-	case samePart(b.Reservation, stored.Reservation) && slices.EqualFunc(b.More, stored.More, samePart):
+	case same && b.ModifiedAt <= stored.ModifiedAt:
 		return Repeats
-	case u.explicit || stored.stands():
+	case b.ModifiedAt != 0 && b.ModifiedAt < stored.ModifiedAt:
+		return Yields
+	case u.explicit || stored.stands() || stored.ModifiedAt != 0 && b.ModifiedAt > stored.ModifiedAt:
 		return Replaces
 	case standingRooms(b) > standingRooms(stored) && u.ActiveOn <= stored.KnownUntil:
 		u.Report.note(keptCancelled)
@@ -83,12 +97,13 @@ type likeness struct {
 }
 
 // round is one attempt to pair bookings without ids, which always share their
-// days of booking, arrival and departure.
+// days of booking and arrival.
 type round struct {
 	status, cancelledOn, price, traits bool // what else they must share
 	ontoStanding                       bool // the stored one must stand
 	undated                            bool // one of the two must be a cancellation without a date
 	across                             bool // one has an id and the other none
+	newLength                          bool // they share the nightly rate and the rooms, not the departure
 }
 
 // rounds go from the surest pairing to the least sure. A new cancellation takes
@@ -101,6 +116,7 @@ var rounds = []round{
 	{price: true, traits: true, ontoStanding: true},
 	{price: true, ontoStanding: true},
 	{ontoStanding: true},
+	{ontoStanding: true, traits: true, newLength: true},
 	{price: true},
 	{},
 }
@@ -114,14 +130,14 @@ var roundsAcross = []round{
 	{across: true, price: true},
 }
 
-// MatchesAcross reports whether the upload's new bookings may be stored ones
-// that came the other way: without an id if these have one, or with one if these have none.
-func (u *Upload) MatchesAcross() bool { return u.WithIDs != u.withoutIDs && (u.WithIDs || !u.explicit) }
+// MatchesAcross reports whether b, if it is new, may be a stored booking that came
+// the other way: without an id if b has one, or with one if the whole export has none.
+func (u *Upload) MatchesAcross(b *Booking) bool { return b.ID != "" || !u.WithIDs && !u.explicit }
 
 // MatchAcross gives a new effect to those of the steps, which all add a booking,
 // that turn out to be versions of such stored ones. The pair keeps its id.
 func (u *Upload) MatchAcross(steps []Step[Booking], stored []Booking) {
-	match(steps, stored, roundsAcross)
+	u.match(steps, stored, roundsAcross)
 	for i := range steps {
 		step := &steps[i]
 		if step.Stored < 0 {
@@ -129,7 +145,7 @@ func (u *Upload) MatchAcross(steps []Step[Booking], stored []Booking) {
 		}
 		b, old := step.Record, &stored[step.Stored]
 		if b.ID == "" {
-			b.ID, b.ModifiedOn, b.Nightly, b.More = old.ID, old.ModifiedOn, old.Nightly, old.More
+			b.ID, b.ModifiedOn, b.ModifiedAt, b.Nightly, b.More = old.ID, old.ModifiedOn, old.ModifiedAt, old.Nightly, old.More
 		}
 		if step.Effect = u.effect(b, old); step.Effect == Repeats && old.ID == "" {
 			step.Effect = Replaces
@@ -142,6 +158,9 @@ func (r round) likeness(b *Booking) likeness {
 		return likeness{id: b.ID, modifiedOn: b.ModifiedOn}
 	}
 	l := likeness{bookedOn: b.BookedOn, arrival: b.Arrival, departure: b.Departure}
+	if r.newLength {
+		l.departure, l.rooms, l.total = 0, b.Rooms, nightlyRate(b)
+	}
 	if r.status {
 		l.status = b.Status
 	}
@@ -159,7 +178,7 @@ func (r round) likeness(b *Booking) likeness {
 
 // match sets each step's Stored to a different stored booking, where there is
 // one that it can be a version of.
-func match(steps []Step[Booking], stored []Booking, rounds []round) {
+func (u *Upload) match(steps []Step[Booking], stored []Booking, rounds []round) {
 	if len(stored) == 0 {
 		return
 	}
@@ -180,7 +199,7 @@ func match(steps []Step[Booking], stored []Booking, rounds []round) {
 			if step.Stored >= 0 {
 				continue
 			}
-			if i := slices.IndexFunc(free[l], func(i int) bool { return r.allows(step.Record, &stored[i]) }); i >= 0 {
+			if i := slices.IndexFunc(free[l], func(i int) bool { return u.allows(r, step.Record, &stored[i]) }); i >= 0 {
 				step.Stored, free[l][i] = free[l][i], free[l][0]
 				free[l], taken[step.Stored], left = free[l][1:], true, left-1
 			}
@@ -188,8 +207,30 @@ func match(steps []Step[Booking], stored []Booking, rounds []round) {
 	}
 }
 
-// allows keeps the exports of two channels from being taken for one another at
-// a new price.
-func (r round) allows(a, b *Booking) bool {
-	return (r.price || a.Channel == b.Channel || a.Channel == "" || b.Channel == "") && (!r.undated || isUndated(a) || isUndated(b))
+// allows has the last word on a pair. A new price or a new description may be a
+// change to one booking, but both at once are another booking.
+func (u *Upload) allows(r round, b, stored *Booking) bool {
+	switch {
+	case b.ID != "" && !r.across:
+		return true
+	case r.undated && !isUndated(b) && !isUndated(stored):
+		return false
+	case r.newLength:
+		return u.wouldList(stored)
+	}
+	clash := func(a, b string) bool { return a != b && a != "" && b != "" }
+	emptied := !b.stands() && b.Total == 0 || !stored.stands() && stored.Total == 0
+	described := clash(b.Channel, stored.Channel) || clash(b.Segment, stored.Segment) || clash(b.CustomerType, stored.CustomerType)
+	return nightlyRate(b) == nightlyRate(stored) || !described && (emptied || b.Rooms == stored.Rooms)
+}
+
+// wouldList reports whether the export would hold a booking that was still as
+// stored. One chosen by day of departure says nothing of stays that end on other days.
+func (u *Upload) wouldList(stored *Booking) bool {
+	early, late := stored.Departure < u.departures.From, stored.Departure >= u.departures.To
+	return !u.explicit && (!early || stored.Arrival == u.arrivals.From) && (!late || stored.Arrival == u.arrivals.To-1)
+}
+
+func nightlyRate(b *Booking) hotel.Money {
+	return hotel.Money(math.Round(float64(b.Total) / float64(max(1, b.Rooms*b.Nights()))))
 }

@@ -53,11 +53,20 @@ func (p *packer) float(x *float64) {
 	*x = math.Float64frombits(uint64(bits))
 }
 
+func (p *packer) flag(b *bool) {
+	if p.unpacking {
+		*b, p.in = p.in[0] != 0, p.in[1:]
+	} else if p.out = append(p.out, 0); *b {
+		p.out[len(p.out)-1] = 1
+	}
+}
+
 func packLine(p *packer, l *line) {
 	nights := len(l.Nightly)
 	p.dates(&l.BookedOn, &l.Arrival, &l.Departure, &l.CancelledOn, &l.ModifiedOn, &l.Stay.From, &l.Stay.To)
 	p.texts(&l.ID, (*string)(&l.Status), &l.Segment, &l.RoomType, &l.Channel, &l.Deposit, &l.CustomerType)
-	pack(p, &l.Rooms, &nights)
+	pack(p, &l.Rooms, &nights, &l.ModifiedAt)
+	p.flag(&l.Uncounted)
 	pack(p, (*int64)(&l.Total), &l.Room)
 	if p.unpacking && nights > 0 {
 		l.Nightly = make([]hotel.Money, nights)

@@ -19,7 +19,7 @@ type ReservationRecord struct {
 	NightlyRates []float64 `json:"nightly_rates,omitempty" doc:"For one room, night by night."`
 	Status       string    `json:"status,omitempty" enum:"confirmed,cancelled,no_show" doc:"Confirmed if left out, unless cancelled_on is given."`
 	CancelledOn  string    `json:"cancelled_on,omitempty" format:"date" doc:"A cancellation without it never counts."`
-	ModifiedOn   string    `json:"modified_on,omitempty" format:"date" doc:"Makes the record a new version from that day. Without it, the record corrects the stored one."`
+	ModifiedOn   string    `json:"modified_on,omitempty" doc:"A date or a time. Makes the record a new version from that day. Without it, the record corrects the stored one."`
 	Segment      string    `json:"segment,omitempty" example:"Leisure"`
 	RoomType     string    `json:"room_type,omitempty" example:"Double"`
 	Channel      string    `json:"channel,omitempty"`
@@ -34,9 +34,6 @@ func (rec ReservationRecord) addTo(in *fieldReader) error {
 		CancelledOn: in.date("cancelled_on", rec.CancelledOn), ModifiedOn: in.date("modified_on", rec.ModifiedOn),
 		Traits: hotel.Traits{Segment: rec.Segment, RoomType: rec.RoomType, Channel: rec.Channel, Deposit: rec.Deposit, CustomerType: rec.CustomerType},
 	}
-	if rec.Rooms != nil {
-		r.Rooms = *rec.Rooms
-	}
 	switch r.Status = hotel.Status(rec.Status); {
 	case r.Status == "" && r.CancelledOn != 0:
 		r.Status = hotel.Cancelled
@@ -44,10 +41,14 @@ func (rec ReservationRecord) addTo(in *fieldReader) error {
 		in.Report.noteIf(r.CancelledOn != 0, reinstated)
 		r.Status, r.CancelledOn = hotel.Confirmed, 0
 	}
+	counted := rec.Rooms != nil && (*rec.Rooms != 0 || r.Status == hotel.Confirmed)
+	if counted {
+		r.Rooms = *rec.Rooms
+	}
 	if err := cmp.Or(in.fault, r.Validate(), rec.price(&r, in.property.Currency)); err != nil {
 		return err
 	}
-	return in.addLine(line{Reservation: r})
+	return in.addLine(line{Reservation: r, ModifiedAt: in.zone.Second(rec.ModifiedOn), Uncounted: !counted})
 }
 
 // price takes the most exact of the prices given, if they agree to within the

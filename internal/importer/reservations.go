@@ -12,6 +12,10 @@ import (
 type reservationScan struct {
 	*scan
 	statuses map[string]hotel.Status
+	// unread holds the columns to watch for a cancellation, in a file with no status.
+	unread []int
+	// numberedRooms tells a column of room numbers from one that describes the room.
+	numberedRooms bool
 	// stayTotal marks a total that is the whole stay's in a file with a row for each night.
 	stayTotal bool
 	// asRate and asTotal follow the nightly rates that the price would mean, read either way.
@@ -38,6 +42,11 @@ func reservationRows(base *scan) (rowReader, error) {
 	if s.has(fDeposit) && slices.ContainsFunc(s.sample, func(row sheet.Row) bool { return s.isPrice(row.Cell(s.columns[fDeposit])) }) {
 		s.columns[fDeposit] = -1 // an amount paid since, not the terms of the booking
 	}
+	s.numberedRooms = !s.headed(fRoom, "room, unit") || slices.ContainsFunc(s.sample, func(row sheet.Row) bool {
+		room := row.Cell(s.columns[fRoom])
+		return hasDigit(room) && len(room) <= len("Room 1001")
+	})
+	s.findStatus()
 	return rowReader{read: s.read, finish: s.checkBareAmount}, s.choosePrice()
 }
 
@@ -73,8 +82,13 @@ func (s *reservationScan) read() {
 	l.ModifiedOn, l.Rooms = s.optionalDate(fModifiedOn), s.rooms(&l)
 	l.Traits = hotel.Traits{Segment: s.trait(fSegment), RoomType: s.trait(fRoomType), Channel: s.trait(fChannel),
 		Deposit: s.trait(fDeposit), CustomerType: s.trait(fCustomerType)}
-	if room := cmp.Or(s.cell(fRoom), l.RoomType); room != "" {
+	if room := s.cell(fRoom); room != "" && s.numberedRooms {
 		l.Room = keyOf(room)
+	} else if room = cmp.Or(room, l.RoomType); room != "" {
+		l.Room = -keyOf(room)
+	}
+	if l.ModifiedOn != 0 {
+		l.ModifiedAt = s.dates.Second(s.cell(fModifiedOn))
 	}
 	if s.readPrice(&l); s.fault == nil {
 		s.check(s.addLine(l))
@@ -91,7 +105,9 @@ func (s *reservationScan) rooms(l *line) int {
 			s.fail(s.columns[fRoomNights], "this is no whole number of rooms over %d nights; give the rooms", l.Nights())
 		}
 	}
+	l.Uncounted = rooms == 1 && s.cell(fRooms) == "" && s.cell(fRoomNights) == ""
 	if rooms == 0 && l.Status != hotel.Confirmed {
+		l.Uncounted = true
 		return 1 // some systems empty a cancelled reservation
 	}
 	return rooms
@@ -149,7 +165,7 @@ func (s *reservationScan) readStay(l *line) {
 		s.fail(s.columns[fDate], "the night is outside the stay, %s to %s", l.Stay.From, l.Stay.To)
 	}
 	if s.fault == nil {
-		s.nights = span{min(cmp.Or(s.nights.From, night), night), max(s.nights.To, night+1)}
+		s.nights.widen(night)
 	}
 }
 

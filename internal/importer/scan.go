@@ -127,6 +127,7 @@ func (s *scan) readRows(ctx context.Context, read func()) error {
 			return s.fault
 		case s.isFurniture():
 			s.Report.note(notRecord)
+			s.joined = s.joined || slices.Equal(row.Cells, s.table.Header)
 		case s.mayBeFooter() && s.Report.Rows > 0 && len(footer) < sampleRows:
 			footer = append(footer, p)
 		default:

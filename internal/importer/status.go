@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"pricer/hotel"
@@ -65,6 +67,7 @@ func (s *reservationScan) status() (hotel.Status, hotel.Date) {
 	case status == "" && (flagged || on != 0), status == hotel.Confirmed && flagged:
 		status = hotel.Cancelled
 	case status == "":
+		s.watchUnread()
 		s.Report.noteIf(s.has(fStatus) && s.fault == nil, withoutStatus)
 		return hotel.Confirmed, 0
 	case status == hotel.Confirmed:
@@ -75,6 +78,50 @@ func (s *reservationScan) status() (hotel.Status, hotel.Date) {
 		on = s.optionalDate(fStatusDate)
 	}
 	return status, on
+}
+
+// findStatus adopts a column of status words whose header is not known. If there
+// is none, the columns that are not read are watched.
+func (s *reservationScan) findStatus() {
+	for i := 0; i < len(s.table.Header) && !s.has(fStatus); i++ {
+		if s.claimed[i] || slices.Contains(s.columns[:], i) {
+			continue
+		}
+		s.unread = append(s.unread, i)
+		gone := func(row sheet.Row) bool { return saysCancelled(row.Cell(i)) }
+		other := func(row sheet.Row) bool { return row.Cell(i) != "" && statusOf(row.Cell(i), s.aliases) == "" }
+		stands := func(row sheet.Row) bool { return statusOf(row.Cell(i), s.aliases) == hotel.Confirmed }
+		if slices.ContainsFunc(s.sample, gone) && slices.ContainsFunc(s.sample, stands) && !slices.ContainsFunc(s.sample, other) {
+			s.columns[fStatus], s.unread = i, nil
+		}
+	}
+}
+
+func saysCancelled(text string) bool {
+	if len(text) < len("cxl") || len(text) > len("cancelled by the property") || !strings.ContainsRune("cCnNsSaA", rune(text[0])) {
+		return false
+	}
+	status := statusOf(text, nil)
+	return status == hotel.Cancelled || status == hotel.NoShow
+}
+
+// watchUnread asks about a column that says a row is cancelled which would otherwise stand.
+func (s *reservationScan) watchUnread() {
+	for _, i := range s.unread {
+		text, header, field := s.row.Cell(i), s.table.Header[i], ""
+		if saysCancelled(text) {
+			field = "status"
+		} else if text != "" && !s.has(fCancelledOn) && !s.has(fIsCancelled) && strings.Contains(strings.ToLower(header), "cancel") {
+			yes, _ := sheet.YesNo(text)
+			if _, err := s.dates.Parse(text); yes || !errors.Is(err, sheet.ErrDate) {
+				field = "cancelled_on"
+			}
+		}
+		if field != "" && s.fault == nil {
+			s.fault = ask("map", `row %d, column %q, value %.40q: this may be a cancellation; read the column with --map "%s=%[2]s", `+
+				`or leave it out with --map "ignore=%[2]s" (map= in the API)`, s.row.Number, header, text, field)
+		}
+	}
 }
 
 func (s *reservationScan) statusWord() hotel.Status {

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -53,17 +54,42 @@ func (d Dates) Parse(text string) (hotel.Date, error) {
 	if isPlain(strings.Replace(text, ",", ".", 1)) || len(text) == 9 && text[5] == '.' && atoi(text[:5]) > 0 {
 		return d.serial(text)
 	}
-	day, clock := text, ""
-	if colon := strings.IndexByte(text, ':'); colon > 0 {
-		day = strings.TrimRight(text[:colon], "0123456789")
-		clock = text[len(day):]
-	}
+	day, clock := splitClock(text)
 	date, err := d.calendarDay(day)
-	if err != nil || d.Zone == nil || !strings.ContainsAny(clock, "+-ZzUG") {
+	if err != nil || d.Zone == nil || !hasOffset(clock) {
 		return date, err
 	}
-	return d.inZone(date, clock)
+	if moment, ok := d.moment(date, clock); ok && hotel.DateOf(moment).Valid() {
+		return hotel.DateOf(moment), nil
+	}
+	return 0, ErrDate
 }
+
+// Second returns the second of the day in a text that Parse reads, or zero if it has no time.
+func (d Dates) Second(text string) int {
+	const secondsPerDay = 24 * 60 * 60
+	if serial, err := strconv.ParseFloat(text, 64); err == nil {
+		return int(math.Round(math.Mod(serial, 1) * secondsPerDay))
+	}
+	day, clock := splitClock(text)
+	if clock == "" {
+		return 0
+	}
+	date, _ := d.calendarDay(day)
+	moment, _ := d.moment(date, clock)
+	return (moment.Hour()*60+moment.Minute())*60 + moment.Second()
+}
+
+func splitClock(text string) (day, clock string) {
+	colon := strings.IndexByte(text, ':')
+	if colon <= 0 {
+		return text, ""
+	}
+	day = strings.TrimRight(text[:colon], "0123456789")
+	return day, text[len(day):]
+}
+
+func hasOffset(clock string) bool { return strings.ContainsAny(clock, "+-ZzUG") }
 
 // A workbook counts days from 1900, or from 1904 on old Macs.
 const unixEpoch, shift1904 = 25569, 1462
@@ -140,12 +166,12 @@ func readWords(text string, month *int) bool {
 var zonedClock = regexp.MustCompile(
 	`^(?i)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*([ap]m)?\s*(?:Z|UTC|GMT)?\s*(?:([+-])(\d{1,2}):?(\d\d)?)?(?:\s*\(?[a-z ]+\)?)?$`)
 
-// inZone returns the day at the hotel of a time with an offset. Midnight is how
-// systems write a plain date, so it keeps its day.
-func (d Dates) inZone(date hotel.Date, clock string) (hotel.Date, error) {
+// moment returns a time as the hotel's clock shows it. Midnight is how systems
+// write a plain date, so it keeps its day whatever its offset.
+func (d Dates) moment(date hotel.Date, clock string) (time.Time, bool) {
 	m := zonedClock.FindStringSubmatch(clock)
 	if m == nil {
-		return 0, ErrDate
+		return time.Time{}, false
 	}
 	hour := atoi(m[1])
 	if m[4] != "" {
@@ -154,17 +180,15 @@ func (d Dates) inZone(date hotel.Date, clock string) (hotel.Date, error) {
 	if strings.EqualFold(m[4], "pm") {
 		hour += 12
 	}
-	minutes, offset := 60*hour+atoi(m[2]), 60*max(0, atoi(m[6]))+max(0, atoi(m[7]))
-	if minutes == 0 && atoi(m[3]) <= 0 {
-		return date, nil
+	written := date.Time().Add(time.Duration((60*hour+atoi(m[2]))*60+max(0, atoi(m[3]))) * time.Second)
+	if d.Zone == nil || !hasOffset(clock) || written.Equal(date.Time()) {
+		return written, true
 	}
+	offset := time.Duration(60*max(0, atoi(m[6]))+max(0, atoi(m[7]))) * time.Minute
 	if m[5] == "-" {
 		offset = -offset
 	}
-	if date = hotel.DateOf(date.Time().Add(time.Duration(minutes-offset) * time.Minute).In(d.Zone)); !date.Valid() {
-		return 0, ErrDate
-	}
-	return date, nil
+	return written.Add(-offset).In(d.Zone), true
 }
 
 // monthStarts holds the first day of each month from January 1990 to January 2100.

@@ -90,7 +90,7 @@ func (tr *tour) shortened(id string, media *huma.MediaType, body []byte) json.Ra
 		tr.t.Errorf("%s does not fit the document: %.300v", id, result.Errors[0])
 	}
 	text, _ := json.Marshal(cut(value)) // it was JSON
-	return regexp.MustCompile(`pricer_\w{26}`).ReplaceAll(text, []byte("pricer_EXAMPLE"))
+	return regexp.MustCompile(`"(pricer|whsec)_[^"]{26,}"`).ReplaceAll(text, []byte(`"${1}_EXAMPLE"`))
 }
 
 func cut(value any) any {
@@ -130,7 +130,7 @@ func (tr *tour) walk() {
 	tr.call("undo-import", tr.field(decided, "import"), "")
 	tr.call("put-rules", "", `{"convention":"discount","rules":[{"factors":[1,1,1,1,1,1],"bucket":"0-3","delta":0.15}]}`)
 	tr.call("restore-rules", "1", "")
-	tr.call("put-webhook", "", `{"url":"https://booking.example.com/hooks/pricer","secret":"whsec_c2hhcmVkIHdpdGggdGhlIHJlY2VpdmVyIGFsb25l"}`) // no worker runs, so nothing is sent
+	tr.call("put-webhook", "", `{"url":"https://booking.example.com/hooks/pricer"}`) // no worker runs, so nothing is sent
 	tr.call("put-live", "", `{"live_policy":"optimizer","publishing":"approval"}`)
 	run := tr.call("start-run", "", `{"retrain":true}`)
 	tr.call("get-pending-run", "", "")

@@ -206,6 +206,23 @@ func TestGoneStopsAWebhookUntilItIsSetAgain(t *testing.T) {
 	c.do(http.MethodGet, "inn/webhook", "").refused(http.StatusNotFound, "no webhook")
 }
 
+func TestReissuedRatesReachWebhooksAndPollersAgain(t *testing.T) {
+	t.Parallel()
+	c, r := hooked(t)
+	c.ok(http.MethodPost, "inn/runs", `{}`)
+	r.next().answer <- http.StatusOK
+	if _, err := c.desk.Reissue(t.Context(), "test"); err != nil {
+		t.Fatal(err)
+	}
+	const seenBeforeRestore = 5000
+	m := r.next()
+	m.answer <- http.StatusOK
+	changed := decode[desk.Rates](c.ok(http.MethodGet, fmt.Sprint("inn/rates?since=", seenBeforeRestore), ""))
+	if m.Data.Version <= seenBeforeRestore || changed.Version != m.Data.Version || len(changed.Rates) != 365 {
+		t.Errorf("sent version %d; serving %d with %d nights changed", m.Data.Version, changed.Version, len(changed.Rates))
+	}
+}
+
 func TestLoopbackIsRefusedWhenSetAndWhenDialled(t *testing.T) {
 	t.Parallel()
 	c, r := newClient(t), newReceiver(t)

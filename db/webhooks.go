@@ -12,7 +12,7 @@ import (
 // Webhook is where a property's rates are sent when they change.
 type Webhook struct {
 	URL    string `json:"url" example:"https://booking.example.com/hooks/pricer"`
-	Secret string `json:"secret" example:"whsec_c2hhcmVkIHdpdGggdGhlIHJlY2VpdmVyIGFsb25l" doc:"Signs each message, by Standard Webhooks."`
+	Secret string `json:"secret" doc:"Signs each message, by Standard Webhooks."`
 	Active bool   `json:"active" example:"true" doc:"False once the receiver has answered 410 Gone. Setting the webhook again restarts it."`
 }
 

@@ -57,8 +57,9 @@ func QueueServed(ctx context.Context, tx *db.Tx, now time.Time) error {
 }
 
 // queueMessage does nothing for a replay, or if the receiver was sent this version.
+// A scheduled run that the queue carried past midnight is late, not a replay.
 func queueMessage(ctx context.Context, tx *db.Tx, run db.Run, served *db.Publication, now time.Time) error {
-	if run.Replay {
+	if run.Replay && !run.Scheduled {
 		return nil
 	}
 	if owed, err := tx.OweVersion(ctx, served.Version); err != nil || !owed {

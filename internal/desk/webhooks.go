@@ -15,7 +15,7 @@ import (
 // WebhookRequest says where to send a property's rates.
 type WebhookRequest struct {
 	URL    string `json:"url" example:"https://booking.example.com/hooks/pricer"`
-	Secret string `json:"secret,omitempty" example:"whsec_c2hhcmVkIHdpdGggdGhlIHJlY2VpdmVyIGFsb25l" doc:"whsec_ and 24 to 64 bytes in base64. Default: the present secret if the url is unchanged, and else a new one."`
+	Secret string `json:"secret,omitempty" doc:"whsec_ and 24 to 64 bytes in base64. Default: the present secret if the url is unchanged, and else a new one."`
 }
 
 const secretPrefix = "whsec_"

@@ -96,3 +96,24 @@ func TestPortfolioPutsTroubleFirstAndLeavesReplaysOutOfTotals(t *testing.T) {
 		t.Errorf("the page is %+v", p.Page)
 	}
 }
+
+func TestTodayReportsTheLatestDelivery(t *testing.T) {
+	t.Parallel()
+	c := newClient(t)
+	c.inn("")
+	for _, step := range []struct {
+		sql  string
+		want desk.Health
+	}{
+		{`INSERT INTO webhooks (property, url, secret) SELECT key, '', '' FROM properties`, desk.Unused},
+		{`INSERT INTO deliveries (property, message, version, as_of, problem) SELECT key, '', 1, now(), 'answered 500' FROM properties`, desk.Failing},
+		{`UPDATE deliveries SET status = 'delivered', problem = ''`, desk.Fine},
+	} {
+		if _, err := c.desk.Store.Pool.Exec(t.Context(), step.sql); err != nil {
+			t.Fatal(err)
+		}
+		if got := decode[desk.Today](c.ok(http.MethodGet, "inn/today", "")).Checks.Delivery; got.Health != step.want {
+			t.Errorf("after %s: %+v", step.sql, got)
+		}
+	}
+}

@@ -26,6 +26,7 @@ const (
 const (
 	bigMove        = 0.10 // of the previous morning's rate
 	nearlyFull     = 0.95 // of the rooms, on the books or forecast
+	wellBooked     = 0.60 // of the rooms, before a forecast is enough for that
 	farBehind      = 0.15 // of the rooms, against last year's books
 	fewestBehind   = 4    // rooms, so that a small hotel is not flagged by chance
 	wideSpread     = 0.30 // of the base BAR, between the dearest and cheapest policy
@@ -159,7 +160,11 @@ func (w watch) bound() pricing.Guardrail {
 func (w watch) booked() float64 { return *cmp.Or(w.night.State.RoomsTY, new(0.0)) }
 
 func (w watch) fullness() float64 {
-	return max(w.booked(), w.night.Outlook.Rooms) / (nearlyFull * float64(w.Property.Rooms))
+	rooms := float64(w.Property.Rooms)
+	if w.booked() < wellBooked*rooms {
+		return 0
+	}
+	return max(w.booked(), w.night.Outlook.Rooms) / (nearlyFull * rooms)
 }
 
 func (w watch) forecast() string {

@@ -36,8 +36,10 @@ func (c *Comparison) revenueFinding() string {
 	text := fmt.Sprintf("%s earned most of the %d policies in a simulated market like this hotel's: %s against the hotel's own BAR (95%% interval %s to %s).",
 		Title(best.Policy), len(ranked), chart.Change(best.LiftOverOwn.Mean), chart.Change(low), chart.Change(high))
 	switch {
+	case high <= 0:
+		text += " None did better than leaving the BAR alone."
 	case low <= 0:
-		text += " That does not show that it beats leaving the BAR alone."
+		text += " So short a simulation is too uncertain to show that it beats leaving the BAR alone."
 	case low <= span(ranked[1].LiftOverOwn).High:
 		text += fmt.Sprintf(" Its interval overlaps that of %s, which came second.", Title(ranked[1].Policy))
 	}

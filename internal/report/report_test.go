@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"encoding/json"
 	"math"
 	"strings"
 	"testing"
@@ -57,7 +58,8 @@ func TestConclusionClaimsOnlyWhatTheIntervalsShow(t *testing.T) {
 	for want, results := range map[string][]simulate.Result{
 		"interval +4.0% to +6.0%). The live policy is Rule table": {result("zak", 0, 0.02), result("optimizer", 0.04, 0.06), result(simulate.BestCard, 0.2, 0.3)},
 		"overlaps that of Rule table":                             {result("zak", 0, 0.05), result("optimizer", 0.04, 0.06)},
-		"does not show that it beats leaving the BAR alone":       {result("zak", -0.04, -0.02), result("optimizer", -0.01, 0.06)},
+		"None did better":                                         {result("zak", -0.04, -0.02), result("optimizer", -0.02, -0.01)},
+		"too uncertain to show that it beats":                     {result("zak", -0.04, -0.02), result("optimizer", -0.01, 0.06)},
 	} {
 		trials := report.Trials{Simulation: &simulate.Report{Markets: []simulate.MarketReport{{Policies: results}}}}
 		c := report.Compare(report.Run{Property: hotel.Property{LivePolicy: "zak"}, Calendar: calendar(asOf, 90, 110), Trials: trials})
@@ -85,6 +87,32 @@ func TestAHotelWithHistoryGetsBothTrials(t *testing.T) {
 		}
 		if err != nil || !strings.Contains(out.String(), want) {
 			t.Errorf("%s: %v, or no %q", name, err, want)
+		}
+	}
+}
+
+func TestAThinHistoryNeverFailsTheReport(t *testing.T) {
+	stays := func(nights, every int, rate hotel.Money) (h hotel.History) {
+		for day := 1; day <= nights; day += every {
+			arrival := asOf.Add(-day)
+			h.Reservations = append(h.Reservations,
+				hotel.Reservation{BookedOn: arrival - 3, Arrival: arrival, Departure: arrival + 1, Rooms: 1, Total: rate, Status: hotel.Confirmed})
+		}
+		return h
+	}
+	p := hotel.NewProperty("inn")
+	p.Rooms, p.Currency, p.Timezone, p.BaseBAR = 1, euro, "UTC", 10000
+	for name, h := range map[string]hotel.History{
+		"one stay": stays(1, 1, 9000), "a week": stays(7, 1, 9000), "two months": stays(60, 1, 9000),
+		"always full": stays(400, 1, 9000), "a stay a month": stays(400, 30, 9000), "a stay a week": stays(400, 7, 9000), "all free": stays(400, 1, 0),
+	} {
+		trials, err := report.Try(t.Context(), p, h, zakrules.Default(), asOf)
+		if err != nil || (trials.Backtest == nil) == (trials.NoBacktest == "") || (trials.Simulation == nil) == (trials.NoSimulation == "") {
+			t.Errorf("%s: %v, %+v", name, err, trials)
+			continue
+		}
+		if _, err := json.Marshal(trials); err != nil { // as it would be for a NaN
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }

@@ -36,7 +36,10 @@ func Try(ctx context.Context, p hotel.Property, h hotel.History, table *zakrules
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		t.Backtest, err = backtest.Run(ctx, p, h, shortBacktest(m))
-		return excuse(err, &t.NoBacktest)
+		if errors.Is(err, hotel.ErrInvalid) { // its advice is about choosing nights, which a report's reader cannot
+			t.NoBacktest, err = "no past night has enough bookings before it to be forecast; import at least two months of reservations", nil
+		}
+		return err
 	})
 	group.Go(func() error {
 		options, err := simulate.Like(m, table)
@@ -44,7 +47,10 @@ func Try(ctx context.Context, p hotel.Property, h hotel.History, table *zakrules
 			options.Policies = pricing.Names()
 			t.Simulation, err = simulate.Compare(ctx, options.Quick())
 		}
-		return excuse(err, &t.NoSimulation)
+		if errors.Is(err, hotel.ErrInvalid) {
+			t.NoSimulation, err = err.Error(), nil
+		}
+		return err
 	})
 	err = group.Wait()
 	return t, err
@@ -58,12 +64,4 @@ func shortBacktest(m *features.Morning) backtest.Options {
 		o.From = m.Holds[n-1].From.Add(1 - backtestNights)
 	}
 	return o
-}
-
-// excuse turns a refusal of the hotel's history into the reason for a missing section.
-func excuse(err error, reason *string) error {
-	if errors.Is(err, hotel.ErrInvalid) {
-		*reason, err = err.Error(), nil
-	}
-	return err
 }

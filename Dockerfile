@@ -5,9 +5,9 @@ RUN go mod download
 COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -o /out/ ./cmd/pricer ./cmd/trainer
 
-FROM debian:stable-slim
+FROM debian:trixie-slim
 # Certificates for webhooks, and pg_dump for `pricer backup`.
-RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates postgresql-client && rm -rf /var/lib/apt/lists/*
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates postgresql-client-17 && rm -rf /var/lib/apt/lists/*
 COPY --from=build /out/ /usr/local/bin/
 USER nobody
 EXPOSE 8080

@@ -7,6 +7,7 @@ x-pricer: &pricer
   environment:
     DATABASE_URL: postgres://pricer@postgres:5432/pricer
     PGPASSWORD: ${POSTGRES_PASSWORD:-}
+    PRICER_WEBHOOK_ALLOW: ${PRICER_WEBHOOK_ALLOW:-}
   depends_on:
     postgres:
       condition: service_healthy

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -99,7 +100,7 @@ func (e *encoded) calendar(policy string) (*encodedCalendar, error) {
 		}
 		c.starts, text = append(c.starts, len(text)), append(append(text, night...), ',')
 	}
-	c.starts, c.whole = append(c.starts, len(text)), append(text[:len(text)-1], "]}"...)
+	c.starts, c.whole = append(c.starts, len(text)), slices.Concat(text[:len(text)-1], []byte("]}"))
 	if c.etag = etagOf(c.whole); rates.Version != 0 {
 		c.changedIn = e.Served.ChangedIn
 	}

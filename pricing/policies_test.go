@@ -100,11 +100,11 @@ func withFuture(h hotel.History, asOf hotel.Date, random *rand.Rand) hotel.Histo
 	later := func() hotel.Date { return asOf.Add(random.IntN(2) * random.IntN(30)) }
 	h.Reservations = slices.Clone(h.Reservations)
 	for i, r := range h.Reservations {
-		switch {
+		switch fate := random.IntN(4); {
 		case r.Status != hotel.Confirmed:
-		case random.IntN(4) == 0:
+		case fate == 0:
 			h.Reservations[i].Status, h.Reservations[i].CancelledOn = hotel.Cancelled, later()
-		case random.IntN(4) == 0:
+		case fate == 1:
 			r.ModifiedOn, r.Rooms, r.Departure, r.Nightly = later(), 9, r.Departure+3, nil
 			h.Reservations = append(h.Reservations, r)
 		}

@@ -26,7 +26,7 @@ func (plan *Plan) reason(s *Situation, i int, p Proposal) string {
 			e.Elasticity, e.Low, e.High, 100*(n.Unfilled-1)))
 	}
 	if p.Test != 0 {
-		sentences = append(sentences, fmt.Sprintf("Where the guardrails allow, a random price test of %+.0f%% is added to learn how guests respond.", 100*p.Test))
+		sentences = append(sentences, fmt.Sprintf("Where the guardrails allow, a random price test of %+.1f%% is added to learn how guests respond.", 100*p.Test))
 	}
 	return strings.Join(sentences, " ")
 }

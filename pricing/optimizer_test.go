@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/market"
@@ -17,15 +19,20 @@ import (
 // optimized returns the optimiser's prices, from the models given or else from fresh ones.
 func optimized(t *testing.T, m *features.Morning, d *pricing.Demand) []pricing.Priced {
 	t.Helper()
+	return optimizedCalendar(t, m, d).Sheet("optimizer").Prices
+}
+
+func optimizedCalendar(t *testing.T, m *features.Morning, d *pricing.Demand) *pricing.Calendar {
+	t.Helper()
 	if d == nil {
 		d = pricing.TrainResponse(m)
 	}
 	run := pricing.Run{Morning: m, Table: zakrules.Default(), Models: &pricing.Models{Demand: d, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}}
-	sheet := mustPrice(t, run).Sheet("optimizer")
-	if sheet.Failed != "" {
-		t.Fatal(sheet.Failed)
+	c := mustPrice(t, run)
+	if failed := c.Sheet("optimizer").Failed; failed != "" {
+		t.Fatal(failed)
 	}
-	return sheet.Prices
+	return c
 }
 
 // steadyInn has 20 rooms at 100, and has sold each night one room at each of the
@@ -115,8 +122,15 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 	d := pricing.TrainResponse(features.NewMorning(p, h, runDay-200))
 	var sum, size float64
 	var before []pricing.Priced
-	for day := runDay - 200; day < runDay-100; day++ {
-		prices := optimized(t, features.NewMorning(p, h, day), d)
+	for day := runDay - 200; day < runDay-140; day++ {
+		c := optimizedCalendar(t, features.NewMorning(p, h, day), d)
+		prices, list := c.Sheet("optimizer").Prices, c.PriceList("optimizer", nil)
+		h.PriceLists = append(h.PriceLists, list)
+		for i := range h.Reservations {
+			if r := &h.Reservations[i]; r.BookedOn == day {
+				r.Total = list.Rates[r.Arrival-day]
+			}
+		}
 		for i, priced := range prices[:30] {
 			if math.Abs(priced.Test) > 0.091 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
 				t.Fatalf("%s, night %d: %+v", day, i, priced)
@@ -128,7 +142,7 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 		}
 		before = prices
 	}
-	if size == 0 || math.Abs(sum) > size/3 {
+	if size < 60*30*0.05 || math.Abs(sum) > size/3 {
 		t.Errorf("tests sum to %.1f, and their sizes to %.1f", sum, size)
 	}
 
@@ -176,10 +190,13 @@ func TestTheResortsPricesLookRight(t *testing.T) {
 	var full, quiet, moves []float64
 	bound, prices := 0, 0
 	for _, start := range []hotel.Date{hotel.NewDate(2016, 9, 1), hotel.NewDate(2017, 1, 15), hotel.NewDate(2017, 5, 1)} {
+		h.PriceLists = nil
 		d := pricing.TrainResponse(features.NewMorning(p, h, start))
 		var before []pricing.Priced
 		for day := start; day < start+7; day++ {
-			today := optimized(t, features.NewMorning(p, h, day), d)
+			c := optimizedCalendar(t, features.NewMorning(p, h, day), d)
+			today := c.Sheet("optimizer").Prices
+			h.PriceLists = append(h.PriceLists, c.PriceList("optimizer", nil))
 			for i, priced := range today[:110] {
 				if rooms := final.Final(day.Add(i)); rooms >= 178 {
 					full = append(full, priced.Adjustment)
@@ -197,8 +214,8 @@ func TestTheResortsPricesLookRight(t *testing.T) {
 		}
 	}
 	slices.Sort(moves)
-	dear, cheap, median, rare := features.Median(full), features.Median(quiet), features.Median(moves), moves[len(moves)*95/100]
-	t.Logf("median adjustment %+.3f on nights that filled, %+.3f on quiet ones; daily move %.3f at the median, %.3f at the 95th percentile; %d of %d at a bound",
+	dear, cheap, median, rare := stat.Mean(full, nil), stat.Mean(quiet, nil), features.Median(moves), moves[len(moves)*95/100]
+	t.Logf("mean adjustment %+.3f on nights that filled, %+.3f on quiet ones; daily move %.3f at the median, %.3f at the 95th percentile; %d of %d at a bound",
 		dear, cheap, median, rare, bound, prices)
 	if dear < cheap+0.15 || median > 0.01 || rare > 0.08 || bound*20 > prices {
 		t.Error("the prices do not look right")

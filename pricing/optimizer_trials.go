@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"pricer/features"
 	"pricer/hotel"
 	"pricer/models/pace"
 	"pricer/models/response"
@@ -17,18 +18,17 @@ const (
 	wideDoubt, tightDoubt = 0.3, 0.17
 	// leastTest is the smallest test worth running.
 	leastTest = 0.02
-	// rampDays is the number of mornings over which one draw gives way to the next.
-	rampDays = 4
+	// testStep is the most that a night's test changes from one morning to the next.
+	testStep = maxTest / 2
 	// testedShare of demand, the latest, is tested. The rest is too thin to be worth it.
 	testedShare = 0.85
 )
 
 // priceTests draws one morning's price tests. The zero value tests nothing.
 type priceTests struct {
-	seed    uint64
-	morning hotel.Date
-	size    float64
-	rails   hotel.Guardrails
+	*features.Morning
+	seed uint64
+	size float64
 	// nights is the number of nights ahead that are tested.
 	nights int
 }
@@ -39,32 +39,36 @@ func inDoubt(b *response.Belief) float64 {
 }
 
 func planTests(s *Situation, plan *Plan) priceTests {
-	if s.Morning == nil || !s.Live || !s.Property.PriceTests || plan.History < 1 || pace.Ignores(s.Morning) {
+	if s.Morning == nil || !s.Live || !s.Property.PriceTests || plan.History < 1 {
 		return priceTests{}
 	}
 	id := fnv.New64a()
 	id.Write([]byte(s.Property.ID))
-	return priceTests{seed: id.Sum64(), morning: s.Morning.AsOf, rails: s.Property.Guardrails, size: math.Round(100*maxTest*math.Sqrt(inDoubt(plan.Belief))) / 100,
-		nights: s.Models.Demand.Pace.Window(testedShare)}
+	t := priceTests{Morning: s.Morning, seed: id.Sum64(), nights: s.Models.Demand.Pace.Window(testedShare)}
+	if !pace.Ignores(s.Morning) {
+		t.size = math.Round(100*maxTest*math.Sqrt(inDoubt(plan.Belief))) / 100
+	}
+	return t
 }
 
-// on returns the test for a night. A run of nights shares a draw, up or down by
-// a fair coin, and moves to the next in equal steps. Near a bound the test
-// shrinks to fit, so that a price that has strayed there can still be found wrong.
+// on returns the test for a night, which moves from yesterday's toward the draw
+// of its run of nights. Near a bound it shrinks to fit, so that a price that has
+// strayed there can still be found wrong.
 func (t priceTests) on(night hotel.Date, adjustment float64) float64 {
-	room := min((1+t.rails.MaxAdjustment)/(1+adjustment)-1, 1-(1+t.rails.MinAdjustment)/(1+adjustment))
-	size := min(t.size, math.Floor(100*room)/100)
-	if size < leastTest || night.Sub(t.morning) >= t.nights {
+	if t.Morning == nil || night.Sub(t.AsOf) >= t.nights {
 		return 0
 	}
+	rails := &t.Property.Guardrails
+	room := math.Floor(100*min((1+rails.MaxAdjustment)/(1+adjustment)-1, 1-(1+rails.MinAdjustment)/(1+adjustment))) / 100
 	block, first := pace.BlockOf(night)
-	sum := 0.0
-	for day := t.morning - rampDays + 1; day <= t.morning; day++ {
-		// The offset makes different runs change on different mornings.
-		spell := spellOf(first.Sub(day) + 3*block%7)
-		sum += t.draw(block, spell)
+	// The offset makes different runs change on different mornings.
+	target := t.size * t.draw(block, spellOf(first.Sub(t.AsOf)+3*block%7))
+	before, _ := t.Offer(night, t.AsOf-1)
+	test := math.Round(200*max(before.Test-testStep, min(before.Test+testStep, target))) / 200
+	if size := min(math.Abs(test), room); size >= leastTest {
+		return math.Copysign(size, test)
 	}
-	return size * sum / rampDays
+	return 0
 }
 
 // draw returns 1 or -1. One fair coin serves two runs and two spells, like the

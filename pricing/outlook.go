@@ -82,7 +82,7 @@ func (d *Demand) attempt(model string, fit func() error) {
 }
 
 // prior returns the prior's mean elasticity: the hotel's own figure, if it has one.
-func (d *Demand) prior(own float64) float64 { return cmp.Or(own, response.Usual*d.Pace.MeanRationing) }
+func (d *Demand) prior(own float64) float64 { return cmp.Or(own, response.Usual*d.Pace.Rationing.Mean) }
 
 func (d *Demand) belief(m *features.Morning) *response.Belief {
 	return d.Evidence.Believe(d.prior(m.Property.Elasticity))

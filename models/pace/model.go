@@ -18,20 +18,16 @@ type Model struct {
 	// Stays are by the weekday of the night.
 	Stays [7]Stays `json:"stays"`
 	// Hazard is the daily chance that a room on the books is cancelled in time to be sold again.
-	Hazard ByStage `json:"hazard"`
-	Noise  Noise   `json:"noise"`
-	// SellOut is, for each night of the year, the chance that it sells out at base BAR.
-	SellOut [hotel.Year]float64 `json:"sell_out"`
-	// MeanRationing is the elasticity at which base BAR would be the best fixed
-	// price, averaged over the year's demand.
-	MeanRationing float64 `json:"mean_rationing"`
+	Hazard    ByStage   `json:"hazard"`
+	Noise     Noise     `json:"noise"`
+	Rationing Rationing `json:"rationing"`
 }
 
 // Guess returns the model of a hotel with no history: half full, with stays of
 // one night and no cancellations.
 func Guess(rooms int) *Model {
 	return &Model{Season: fitSeason(nil, nil, float64(rooms)/2), Curves: guessedCurves(),
-		Stays: measureStays(nil, 0, inRooms), Noise: guessedNoise, MeanRationing: 1}
+		Stays: measureStays(nil, 0, inRooms), Noise: guessedNoise, Rationing: Rationing{Mean: 1}}
 }
 
 // Refit returns the model learned from the nights that are over. Guests are
@@ -50,7 +46,7 @@ func (d *Model) Refit(m *features.Morning, guests *response.Guests) *Model {
 	d.Curves = fitCurves(entries)
 	d.Season = fitSeason(levelsOf(entries, &d.Curves), m.Property.Events, float64(m.Property.Rooms)/2)
 	d.Noise = d.fitNoise(entries, m.Property.Events)
-	d.fitSellOut(float64(m.Property.Rooms))
+	d.Rationing = d.fitRationing(m, end)
 	return d
 }
 

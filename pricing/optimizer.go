@@ -7,7 +7,6 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/adp"
 	"pricer/models/pace"
 	"pricer/models/response"
 )
@@ -31,23 +30,21 @@ type Optimizer struct {
 	Valuation Valuation
 	// PriorScale multiplies the prior's elasticity, to see what a wrong one costs. Zero is 1.
 	PriorScale float64
-	// Solver replaces adp.Default.
-	Solver *adp.Solver
 }
 
 // Name returns "optimizer".
 func (Optimizer) Name() string { return "optimizer" }
 
-// Plan is the optimiser's view of the nights of a Situation.
-type Plan struct {
-	Belief *response.Belief
-	Nights []NightPlan
+// strategy is the optimiser's view of the nights of a Situation.
+type strategy struct {
+	guests
+	Nights []nightPlan
 	// History runs from 0 to 1, when the hotel has enough past nights to be priced in full.
 	History float64
 }
 
-// NightPlan is the optimiser's view of one night.
-type NightPlan struct {
+// nightPlan is the optimiser's view of one night.
+type nightPlan struct {
 	pace.Night
 	Books float64
 	// Value is that of the last free room, Price the best price, and Unfilled the
@@ -65,7 +62,7 @@ const (
 
 // Propose returns the best price of each night, drawn toward base BAR where little is known.
 func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
-	plan, err := o.Plan(s)
+	plan, err := o.plan(s)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +86,7 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 // steady rounds an adjustment to a tenth of a point, or keeps yesterday's
 // published one if it is that near. The way back to base BAR is always open.
 func steady(s *Situation, night hotel.Date, adjustment float64) float64 {
-	round := func(a float64) float64 { return math.Round(1000*a)/1000 + 0 }
+	round := func(a float64) float64 { return math.Round(1000*a)/1000 + 0 } // adding zero turns -0 into 0
 	if s.Live && s.Morning != nil && math.Abs(adjustment) > deadBand/3 {
 		if offer, ok := s.Morning.Offer(night, s.Morning.AsOf-1); ok {
 			if before := (1+offer.Rate.Over(offer.Base))/(1+offer.Test) - 1; math.Abs(adjustment-before) < deadBand {
@@ -100,8 +97,8 @@ func steady(s *Situation, night hotel.Date, adjustment float64) float64 {
 	return round(adjustment)
 }
 
-// Plan forecasts each night's demand, values its rooms and finds its best price.
-func (o Optimizer) Plan(s *Situation) (*Plan, error) {
+// plan forecasts each night's demand, values its rooms and finds its best price.
+func (o Optimizer) plan(s *Situation) (*strategy, error) {
 	if s.Morning == nil {
 		return o.planWhatIf(s), nil
 	}
@@ -110,21 +107,21 @@ func (o Optimizer) Plan(s *Situation) (*Plan, error) {
 	}
 	d, m := s.Models.Demand, s.Morning
 	g := o.believe(d, s.Property.Elasticity)
-	plan := &Plan{Belief: g.Belief, History: min(1, float64(d.Pace.Nights)/enoughNights)}
+	plan := &strategy{guests: g, History: min(1, float64(d.Pace.Nights)/enoughNights)}
 	for i, n := range d.Pace.Forecast(m, len(s.States), &g.Guests) {
-		plan.Nights = append(plan.Nights, NightPlan{Night: n, Books: float64(m.Rooms(m.AsOf.Add(i), m.AsOf))})
+		plan.Nights = append(plan.Nights, nightPlan{Night: n, Books: float64(m.Rooms(m.AsOf.Add(i), m.AsOf))})
 	}
 	o.price(plan, s, d.Pace, g)
 	return plan, nil
 }
 
 // planWhatIf prices each state alone, with the demand that its own forecast implies.
-func (o Optimizer) planWhatIf(s *Situation) *Plan {
+func (o Optimizer) planWhatIf(s *Situation) *strategy {
 	d := &Demand{Pace: pace.Guess(s.Property.Rooms), Evidence: &response.Evidence{}}
 	if s.Models != nil && s.Models.Demand != nil && s.Models.Demand.Pace != nil {
 		d = s.Models.Demand
 	}
-	plan := &Plan{History: 1}
+	plan := &strategy{History: 1}
 	for i := range s.States {
 		state, one := &s.States[i], *s
 		g := o.believe(d, s.Property.Elasticity)
@@ -132,10 +129,10 @@ func (o Optimizer) planWhatIf(s *Situation) *Plan {
 			g = o.believe(&Demand{Pace: d.Pace, Evidence: &response.Evidence{}}, max(*state.Elasticity, 0.01))
 		}
 		books, gain := supposed(state, float64(s.Property.Rooms))
-		alone := &Plan{Nights: []NightPlan{{Night: d.Pace.Suppose(max(0, state.DaysOut), books, gain), Books: books}}}
+		alone := &strategy{Nights: []nightPlan{{Night: d.Pace.Suppose(max(0, state.DaysOut), books, gain), Books: books}}}
 		one.States = s.States[i : i+1]
 		o.price(alone, &one, d.Pace, g)
-		plan.Belief, plan.Nights = g.Belief, append(plan.Nights, alone.Nights...)
+		plan.guests, plan.Nights = g, append(plan.Nights, alone.Nights...)
 	}
 	return plan
 }

@@ -10,9 +10,12 @@ import (
 const noticeable = 0.005
 
 // reason explains proposal p for the i-th night.
-func (plan *Plan) reason(s *Situation, i int, p Proposal) string {
+func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	n := &plan.Nights[i]
 	sentences := []string{n.worth(s, i, p)}
+	if plan.History == 1 && n.Value >= noticeable && n.Surge > 1.2 {
+		sentences = append(sentences, fmt.Sprintf("Its pace and its neighbours' point to demand %.0f%% above the usual.", 100*(n.Surge-1)))
+	}
 	if plan.History < 1 {
 		sentences = append(sentences, "There is too little history to go on, so the price stays near base BAR.")
 	} else if n.Unseen > 0.5 && math.Abs(n.Price-1) >= noticeable {
@@ -32,7 +35,7 @@ func (plan *Plan) reason(s *Situation, i int, p Proposal) string {
 }
 
 // worth says how full the night is heading, and what that makes a room worth.
-func (n *NightPlan) worth(s *Situation, i int, p Proposal) string {
+func (n *nightPlan) worth(s *Situation, i int, p Proposal) string {
 	rooms := float64(s.Property.Rooms)
 	full := fmt.Sprintf("At base BAR, demand is heading for %.0f%% of the rooms", 100*n.Staying(n.Books)/rooms)
 	if s.Outlook != nil && s.Outlook[i].Known {

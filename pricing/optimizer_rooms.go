@@ -25,12 +25,15 @@ type guests struct {
 	prior, usual *response.Belief
 	// unproven and unconfirmed, from 1 to 0, weigh those two parts of the cost.
 	unproven, unconfirmed float64
+	// doubt is as inDoubt. It takes evidence to lower it; a confident prior does not.
+	doubt float64
 }
 
 func (o Optimizer) believe(d *Demand, own float64) guests {
 	centre, none := d.prior(own)*cmp.Or(o.PriorScale, 1), &response.Evidence{}
 	g := guests{Belief: d.Evidence.Believe(centre), prior: none.Believe(centre), usual: none.Believe(d.prior(0))}
 	g.unconfirmed = min(1, g.Variance()/g.prior.Variance())
+	g.doubt = inDoubt(d.Evidence.Believe(d.prior(0)))
 	g.unproven = math.Pow(g.unconfirmed, 8)
 	if own > 0 {
 		g.unconfirmed *= 1 - ownFigureTrust
@@ -65,8 +68,7 @@ func (t *tariff) menu(stage int, n *pace.Night, low, high float64) adp.Menu {
 // in doubt, and so keeps it where tests can still run.
 func (t *tariff) venture(price float64) float64 {
 	const low, high = 0.75, 1.3
-	doubt := inDoubt(t.Belief)
-	return doubt*max(low, min(high, price)) + (1-doubt)*price
+	return t.doubt*max(low, min(high, price)) + (1-t.doubt)*price
 }
 
 // temper holds back the largest rises until there is evidence, since they rest on
@@ -83,7 +85,7 @@ func (t *tariff) temper(price float64) float64 {
 // price fills in each night's room value and prices. Rooms are valued under the
 // guardrails' bounds, but the prices are left unbounded, so that the answer can
 // name the guardrail that acts.
-func (o Optimizer) price(plan *Plan, s *Situation, usual *pace.Model, g guests) {
+func (o Optimizer) price(plan *strategy, s *Situation, usual *pace.Model, g guests) {
 	t := g.tariff(usual)
 	problem := &adp.Problem{Rooms: float64(s.Property.Rooms), Nights: make([]adp.Night, len(plan.Nights))}
 	for i := range plan.Nights {
@@ -97,7 +99,7 @@ func (o Optimizer) price(plan *Plan, s *Situation, usual *pace.Model, g guests) 
 	}
 }
 
-func (n *NightPlan) problem(p *hotel.Property, base float64, t *tariff) adp.Night {
+func (n *nightPlan) problem(p *hotel.Property, base float64, t *tariff) adp.Night {
 	night := adp.Night{Base: base, Free: max(0, float64(p.Rooms)-n.Books), Lump: n.Lump,
 		Alone: n.Stays.Alone, Before: n.Stays.Before[:], After: n.Stays.After[:], Periods: make([]adp.Period, len(n.Demand))}
 	for stage := range night.Periods {
@@ -114,6 +116,6 @@ func (o Optimizer) values(problem *adp.Problem) []float64 {
 	case Lookahead:
 		return problem.Fluid()
 	default:
-		return cmp.Or(o.Solver, new(adp.Default())).Solve(problem)
+		return adp.Default().Solve(problem)
 	}
 }

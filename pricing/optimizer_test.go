@@ -146,6 +146,11 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 		t.Errorf("tests sum to %.1f, and their sizes to %.1f", sum, size)
 	}
 
+	p.Elasticity = 0.15
+	if !slices.ContainsFunc(optimized(t, features.NewMorning(p, h, runDay), d), func(p pricing.Priced) bool { return p.Test != 0 }) {
+		t.Error("the hotel's own figure goes untested")
+	}
+
 	off, shadow := p, p
 	off.PriceTests, shadow.LivePolicy = false, "zak"
 	for _, p := range []hotel.Property{off, shadow} {

@@ -38,7 +38,7 @@ func inDoubt(b *response.Belief) float64 {
 	return max(0, min(1, (b.Doubt()-tightDoubt)/(wideDoubt-tightDoubt)))
 }
 
-func planTests(s *Situation, plan *Plan) priceTests {
+func planTests(s *Situation, plan *strategy) priceTests {
 	if s.Morning == nil || !s.Live || !s.Property.PriceTests || plan.History < 1 {
 		return priceTests{}
 	}
@@ -46,7 +46,7 @@ func planTests(s *Situation, plan *Plan) priceTests {
 	id.Write([]byte(s.Property.ID))
 	t := priceTests{Morning: s.Morning, seed: id.Sum64(), nights: s.Models.Demand.Pace.Window(testedShare)}
 	if !pace.Ignores(s.Morning) {
-		t.size = math.Round(100*maxTest*math.Sqrt(inDoubt(plan.Belief))) / 100
+		t.size = math.Round(100*maxTest*math.Sqrt(plan.doubt)) / 100
 	}
 	return t
 }

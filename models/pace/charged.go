@@ -18,7 +18,13 @@ func periodOf(day hotel.Date) int { return int(day) / periodDays }
 // Room types and discounts blur all three alike, so the steadiest was charged.
 type charged struct{ base, untested, published recursive.Moments }
 
-func (c charged) rates() bool { return unsteadiness(c.published) <= unsteadiness(c.base) }
+// rates asks for more than a slight gain, since a hotel that sets its own rates
+// may raise them on the same nights as Pricer would. No hotel follows the tests by chance.
+func (c charged) rates() bool {
+	const gain, beyondChance = 0.85, 10 // the latter is twice a log likelihood ratio
+	published := unsteadiness(c.published)
+	return published <= gain*unsteadiness(c.base) || published < unsteadiness(c.untested)*math.Exp(-beyondChance/float64(c.base.Count))
+}
 
 func (c charged) tests() bool { return unsteadiness(c.published) <= unsteadiness(c.untested) }
 
@@ -58,7 +64,7 @@ func Ignores(m *features.Morning) bool {
 	if c.published.Count < enough {
 		c = periods[periodOf(m.AsOf)-1]
 	}
-	return c.published.Count >= enough && (!c.rates() || !c.tests())
+	return c.published.Count >= enough && (unsteadiness(c.published) > unsteadiness(c.base) || !c.tests())
 }
 
 // stayOffer sums the offers for the nights of h on the day it was booked.

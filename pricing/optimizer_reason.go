@@ -24,7 +24,7 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	if n.Absent && n.Price < 1-noticeable {
 		sentences = append(sentences, "The books hold no data for this night, which is no reason for a discount.")
 	} else if math.Abs(n.Unfilled-1) >= noticeable {
-		e := plan.Belief.Estimate()
+		e := plan.Estimate()
 		sentences = append(sentences, fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f), which alone calls for %+.0f%%.",
 			e.Elasticity, e.Low, e.High, 100*(n.Unfilled-1)))
 	}

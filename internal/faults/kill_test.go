@@ -42,12 +42,15 @@ func TestKillLeavesAWholeStateAndAnotherWorkerFinishes(t *testing.T) {
 		s, count := newSite(t), min(*kills-first, 2*len(victims))
 		for i := range count {
 			id := s.open(first+i, s.today)
-			reached[victims[i*len(victims)/count](s, id, wait)]++
+			kind := i * len(victims) / count
+			reached[victims[kind](s, id, wait)]++
 			if s.checkWhole(id) != s.today && s.hasJob(id) {
 				casualties = append(casualties, casualty{s, id, time.Now()})
 			}
+			if kind == 0 && (i+1)*len(victims) >= count {
+				s.worker() // the survivor, after the last doomed one
+			}
 		}
-		s.worker()
 	}
 	var slowest time.Duration
 	for _, c := range casualties {
@@ -176,7 +179,8 @@ func commandInAnImport(s *site, id string, wait func(time.Duration)) string {
 	check(s.t, os.WriteFile(file, []byte(s.bookings(s.today, size)), 0o600))
 	command := s.start("pricer", "import", file, "--property", id)
 	eventually(s.t, time.Minute, "the import starts to write", func() bool {
-		return query[bool](s, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND backend_xid IS NOT NULL)`) || s.booked(id, s.today) > 0
+		return query[bool](s, `SELECT EXISTS (SELECT FROM pg_stat_activity
+			WHERE datname = current_database() AND backend_xid IS NOT NULL AND query NOT LIKE '%river%')`) || s.booked(id, s.today) > 0
 	})
 	wait(time.Second / 2)
 	command.kill()

@@ -55,9 +55,6 @@ type Evidence struct {
 	Filled float64 `json:"filled" doc:"Share of those nights on which demand was enough to fill the hotel."`
 }
 
-// Clear reports whether the present δ lies outside the interval.
-func (c Change) Clear() bool { return c.Was < c.Low || c.Was > c.High }
-
 // Propose learns from the nights before m.AsOf, given the hotel's usual demand
 // and its belief about price response. It changes no cell by less than a point.
 //

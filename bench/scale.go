@@ -12,6 +12,7 @@ var (
 		"trainer run --property ID --no-retrain --as-of " + resortMorning,
 		"trainer pairs --property ID",
 		"pricer rates --property ID",
+		"trainer refine --property ID",
 	}
 	scalePaths = []string{
 		"/v1/properties/ID/books?as_of=" + resortMorning,

@@ -95,7 +95,8 @@ func (o Optimizer) price(plan *strategy, s *Situation, usual *pace.Model, g gues
 		n := &plan.Nights[i]
 		menu := t.menu(len(n.Demand)-1, &n.Night, response.MinPrice, response.MaxPrice)
 		n.Value, n.Unfilled = value, t.venture(menu.Price(0))
-		n.Price = t.temper(n.Unfilled + menu.Price(value) - menu.Price(0))
+		heldBack := max(0, menu.Price(0)-n.Unfilled)
+		n.Price = t.temper(max(n.Unfilled, menu.Price(value)-heldBack))
 	}
 }
 

@@ -13,13 +13,13 @@ import (
 
 const (
 	// maxTest is the size of a price test while the elasticity is in doubt.
-	maxTest = 0.09
+	maxTest = 0.07
 	// Tests shrink as the belief's Doubt falls from wideDoubt, and stop at tightDoubt.
-	wideDoubt, tightDoubt = 0.3, 0.17
+	wideDoubt, tightDoubt = 0.4, 0.25
 	// leastTest is the smallest test worth running.
 	leastTest = 0.02
 	// testStep is the most that a night's test changes from one morning to the next.
-	testStep = maxTest / 2
+	testStep = 0.045
 	// testedShare of demand, the latest, is tested. The rest is too thin to be worth it.
 	testedShare = 0.85
 )

@@ -15,7 +15,7 @@ const (
 	unseenVariance = 0.1
 	// eagerness scales the noise in a night's pace. To miss a surge costs more than
 	// to raise a price that can be lowered again.
-	eagerness = 0.7
+	eagerness = 0.85
 )
 
 // pace sets a night's bookings so far against the usual, given its prices and open days.

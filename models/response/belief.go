@@ -16,7 +16,11 @@ const Usual = 1.4
 var tilts = [...]struct {
 	levels int
 	weight float64
-}{{-1, 0.08}, {0, 0.25}, {1, 0.25}, {2, 0.25}, {4, 0.17}}
+}{{-1, 0.08}, {0, 0.51}, {1, 0.26}, {2, 0.13}, {4, 0.02}}
+
+// shapeWeights favour curves that steepen as the price rises. To take guests for
+// less sensitive than they are, far above any price that they have seen, costs empty rooms.
+var shapeWeights = [shapes]float64{0.04, 0.18, 0.78}
 
 // Evidence is what a hotel's own sales say, apart from any prior: the log
 // likelihood of each sampled curve. The zero value says nothing.
@@ -44,7 +48,7 @@ func (e *Evidence) Believe(prior float64) *Belief {
 	for shape := range shapes {
 		for level := range levels {
 			elasticity := elasticityAt(float64(level))
-			weight := density(elasticity, prior) * e.Own.likelihood(elasticity)
+			weight := shapeWeights[shape] * density(elasticity, prior) * e.Own.likelihood(elasticity)
 			for _, tilt := range tilts {
 				up, down := within(level+tilt.levels), within(level-tilt.levels)
 				p := weight * tilt.weight * math.Exp(e.Early[shape][up]+e.Late[shape][down])

@@ -20,7 +20,7 @@ var tilts = [...]struct {
 
 // shapeWeights favour curves that steepen as the price rises. To take guests for
 // less sensitive than they are, far above any price that they have seen, costs empty rooms.
-var shapeWeights = [shapes]float64{0.04, 0.18, 0.78}
+var shapeWeights = [shapes]float64{0.09, 0.25, 0.66}
 
 // Evidence is what a hotel's own sales say, apart from any prior: the log
 // likelihood of each sampled curve. The zero value says nothing.

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"time"
 )
 
@@ -14,6 +15,11 @@ const shutdownGrace = 20 * time.Second
 
 // Serve answers requests until ctx ends, and then lets those under way finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	// The collector runs each time the heap doubles, which for a few hotels is many
+	// times a second. This makes it count a larger heap; the pages are never touched.
+	headroom := make([]byte, 48<<20)
+	defer runtime.KeepAlive(headroom)
+
 	server := &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: 10 * time.Second,

@@ -3,7 +3,7 @@
 //
 //	PRICER_SHARED_DIR=... go run ./bench [--python PATH] [PART ...]
 //
-// It needs wrk, psql, and a Python with pandas, scikit-learn, FastAPI, uvicorn,
+// It needs wrk, psql, GNU time, and a Python with pandas, scikit-learn, FastAPI, uvicorn,
 // uvloop and httptools.
 package main
 

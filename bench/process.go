@@ -115,7 +115,7 @@ func (s *server) call(client *http.Client, method, path, body string) result {
 	check(err)
 	defer res.Body.Close()
 	r := result{out: must(io.ReadAll(res.Body))}
-	if r.seconds = time.Since(start).Seconds(); res.StatusCode != http.StatusOK {
+	if r.seconds = time.Since(start).Seconds(); res.StatusCode != http.StatusOK || res.Request.URL.Path != req.URL.Path {
 		check(fmt.Errorf("%s %s: %s %.300s", method, path, res.Status, r.out))
 	}
 	return r

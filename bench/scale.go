@@ -2,6 +2,8 @@ package main
 
 import (
 	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"strings"
 )
 
@@ -13,6 +15,8 @@ var (
 		"trainer pairs --property ID",
 		"pricer rates --property ID",
 		"trainer refine --property ID",
+		"trainer backtest --property ID --from 2017-01-01 --to 2017-02-28",
+		"trainer report --property ID --format json",
 	}
 	scalePaths = []string{
 		"/v1/properties/ID/books?as_of=" + resortMorning,
@@ -20,6 +24,12 @@ var (
 		"/v1/properties/ID/forecast",
 		"/v1/properties/ID/rates?format=ota",
 		"/v1/properties/ID/models/neural/diagnostics",
+		"/dashboard/p/ID",
+		"/dashboard/p/ID/calendar",
+		"/dashboard/p/ID/nights/2017-04-14",
+		"/dashboard/p/ID/rules",
+		"/dashboard/p/ID/models",
+		"/dashboard/p/ID/setup",
 	}
 )
 
@@ -36,9 +46,13 @@ func (b *bench) scale() {
 	}
 	s := b.pricer()
 	defer s.stop()
+	browser := &http.Client{Jar: must(cookiejar.New(nil))}
+	signedIn, err := browser.PostForm(s.url+"/dashboard/sign-in", url.Values{"key": {s.key}})
+	check(err)
+	check(signedIn.Body.Close())
 	for _, path := range scalePaths {
 		compare(path, func(path string) float64 {
-			return medianSeconds(b.Repeats, func(int) result { return s.call(http.DefaultClient, http.MethodGet, path, "") })
+			return medianSeconds(b.Repeats, func(int) result { return s.call(browser, http.MethodGet, path, "") })
 		})
 	}
 }

@@ -59,7 +59,7 @@ func (b *bench) besideBareGin(pricer *server, path string) (ours, bare load) {
 	defer gin.stop()
 	var ourLoads, bareLoads []load
 	for range b.Repeats {
-		ourLoads, bareLoads = append(ourLoads, b.wrk(pricer, path)), append(bareLoads, b.wrk(gin, "/"))
+		ourLoads, bareLoads = append(ourLoads, b.wrk(pricer, path)), append(bareLoads, b.wrk(gin, path))
 	}
 	return medianLoad(ourLoads), medianLoad(bareLoads)
 }

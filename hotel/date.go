@@ -62,15 +62,19 @@ func (d Date) Weekday() time.Weekday { return time.Weekday((d%7 + 11) % 7) }
 func (d Date) Time() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC() }
 
 // String returns d as 2026-03-01, or "" for no date.
-func (d Date) String() string {
+func (d Date) String() string { return string(d.text()) }
+
+// text cuts the date from RFC 3339, the one layout that package time has a fast path for.
+func (d Date) text() []byte {
 	if d == 0 {
-		return ""
+		return nil
 	}
-	return d.Time().Format(time.DateOnly)
+	text := d.Time().AppendFormat(make([]byte, 0, len(time.RFC3339)), time.RFC3339)
+	return text[:len(text)-len("T00:00:00Z")]
 }
 
 // MarshalText writes d as String does.
-func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+func (d Date) MarshalText() ([]byte, error) { return d.text(), nil }
 
 // UnmarshalText reads what MarshalText writes.
 func (d *Date) UnmarshalText(text []byte) (err error) {

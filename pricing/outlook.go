@@ -36,12 +36,9 @@ type Demand struct {
 	Failed []string `json:"failed,omitempty"`
 }
 
-// TrainDemand fits the property's demand models. One that fails is recorded as
-// failed, and the others stand.
-func TrainDemand(m *features.Morning) (*Demand, error) { return TrainResponse(m).WithForecast(m), nil }
-
 // TrainResponse fits unconstrained demand and price response, which is all that
-// Pairs needs and the quicker part of TrainDemand.
+// Pairs needs; WithForecast completes it. A model that fails is recorded as
+// failed, and the others stand.
 func TrainResponse(m *features.Morning) *Demand {
 	d := &Demand{}
 	d.attempt("unconstrained demand", func() error {

@@ -1,5 +1,5 @@
 // Package pricing turns a morning into a calendar of rates. Production, replay
-// and simulation all go through Train and Price.
+// and simulation all go through Price.
 package pricing
 
 import (

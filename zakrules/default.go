@@ -9,10 +9,8 @@ import (
 // published holds the 21 rows in the lecture, in points, for 0-3 days out.
 var published = [...]float64{20, -11, 16, -3, 9, 1, 6, -8, 5.5, -15, 14, -8, 12, -2, 12, -8, 15, -8, 7, -8, 7.5}
 
+// ranges hold the size of each bucket's largest δ, in points.
 var ranges = [features.Buckets]float64{20, 18, 16, 14, 12, 10, 9, 8, 6}
-
-// Range returns the size of the built-in table's largest δ in a bucket.
-func Range(b features.Bucket) float64 { return ranges[b] / 100 }
 
 // Default returns the built-in table. Rows 22-32 are 0.7 times the row 16
 // above, to the nearest half point; rows 33-64 are the row 32 above plus 4

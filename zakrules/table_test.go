@@ -46,7 +46,7 @@ func TestPublishedRowsMatchAndOnlyTheyAreCredited(t *testing.T) {
 	}
 	for row, cells := range table.Cells {
 		for b, cell := range cells {
-			if credited := cell.Source == zakrules.Published; credited != (row < 21 && b == 0) || math.Abs(cell.Delta) > zakrules.Range(features.Bucket(b)) {
+			if credited := cell.Source == zakrules.Published; credited != (row < 21 && b == 0) || math.Abs(cell.Delta) > []float64{0.2, 0.18, 0.16, 0.14, 0.12, 0.1, 0.09, 0.08, 0.06}[b] {
 				t.Errorf("row %d bucket %d: %+v", row+1, b, cell)
 			}
 		}

@@ -18,6 +18,6 @@ func main() {
 	}
 	gin.SetMode(gin.ReleaseMode)
 	engine := gin.New()
-	engine.GET("/", func(c *gin.Context) { c.Data(http.StatusOK, "application/json", answer) })
+	engine.GET("/*path", func(c *gin.Context) { c.Data(http.StatusOK, "application/json", answer) })
 	log.Fatal(engine.Run(os.Args[1]))
 }

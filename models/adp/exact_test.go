@@ -117,7 +117,7 @@ func (c *inn) optimum() float64 {
 
 // earned is the revenue of pricing against the room values of solve, called afresh in every state.
 func (c *inn) earned(solve func(*Problem) []float64) float64 {
-	menu := NewMenu(response.NewCurve(c.sales), 0, lowest, highest)
+	menu := plainMenu(response.NewCurve(c.sales), 0, lowest, highest)
 	return c.revenue(func(left int, f free, _ func([3]float64) float64) (prices [3]float64) {
 		for n, value := range solve(c.problem(left, f, menu)) {
 			prices[n] = menu.Price(value)
@@ -176,4 +176,9 @@ func TestEarns99PercentOfTheExactOptimum(t *testing.T) {
 			}
 		})
 	}
+}
+
+// plainMenu returns the menu of a night whose guests follow the curve as it is.
+func plainMenu(curve *response.Curve, cost, low, high float64) *Menu {
+	return &Menu{Prices: NewPrices(curve), Sensitivity: 1, Cost: cost, Low: low, High: high}
 }

@@ -48,11 +48,6 @@ type Menu struct {
 	Low, High float64
 }
 
-// NewMenu returns the menu of a night whose guests follow the curve as it is.
-func NewMenu(curve *response.Curve, cost, low, high float64) *Menu {
-	return &Menu{Prices: NewPrices(curve), Sensitivity: 1, Cost: cost, Low: low, High: high}
-}
-
 // Price returns the best price between Low and High when a room is worth value.
 func (m *Menu) Price(value float64) float64 {
 	at := (response.Felt(m.Cost+value, m.Sensitivity) - leastCost) * (1 / costStep)

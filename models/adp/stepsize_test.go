@@ -44,7 +44,7 @@ func TestKalmanStepsizeTellsBiasFromNoise(t *testing.T) {
 // season returns eight weeks of a 100-room hotel whose stays go on for another
 // night with the given chance, and whose demand is 50% to 200% of its rooms.
 func season(seed uint64, goesOn float64) *Problem {
-	random, menu := rand.New(rand.NewPCG(seed, 1)), NewMenu(response.NewCurve(logistic), 0, lowest, highest)
+	random, menu := rand.New(rand.NewPCG(seed, 1)), plainMenu(response.NewCurve(logistic), 0, lowest, highest)
 	p, swing := &Problem{Rooms: 100}, 0.0
 	shares := make([]float64, 6)
 	for j := range shares {
@@ -115,7 +115,7 @@ func TestARoomIsWorthMoreTheFewerAreLeft(t *testing.T) {
 
 // With sales exp(-e(x - 1)) the best price is cost + 1/e.
 func TestMenuMatchesTheClosedForm(t *testing.T) {
-	menu := NewMenu(response.NewCurve(exponential(1.25)), 0.1, 0.5, 2)
+	menu := plainMenu(response.NewCurve(exponential(1.25)), 0.1, 0.5, 2)
 	for _, menu.Sensitivity = range []float64{0.7, 1, 1.4} {
 		for _, value := range []float64{0, 0.13, 0.5, 3} {
 			if got, want := menu.Price(value), min(2, 0.1+value+1/(1.25*menu.Sensitivity)); math.Abs(got-want) > 0.003 {

@@ -97,6 +97,6 @@ func bookingCurve(h *desk.NightHistory, forecast pricing.Outlook) template.HTML 
 	}
 	return chart.Lines{
 		About: "Rooms on the books as the night comes closer, this year and last.", Series: series,
-		XTitle: "Days before the night", XTicks: ticks, YLabel: chart.Compact, FromZero: true,
+		XTitle: "Days before the night", XTicks: ticks, YLabel: chart.Compact, FromZero: true, LeastSpan: 5,
 	}.Draw()
 }

@@ -66,7 +66,7 @@ func errorHistory(newestFirst []db.Run) template.HTML {
 	if runs = slices.CompactFunc(runs, func(a, b db.Run) bool { return a.AsOf == b.AsOf }); len(runs) < 2 {
 		return ""
 	}
-	lines := chart.Lines{About: "Each model's error on unseen nights, by run.", FromZero: true,
+	lines := chart.Lines{About: "Each model's error on unseen nights, by run.", FromZero: true, LeastSpan: 0.01,
 		XTicks: dateTicks(runs[0].AsOf, runs[len(runs)-1].AsOf), YLabel: chart.RoundPercent}
 	for _, policy := range pricing.Names() {
 		series := chart.Series{Name: report.Title(policy), Tone: report.Tone(policy), Dots: len(runs) < 30}

@@ -41,3 +41,11 @@ func TestLinesWithLittleToShow(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyNightIsDrawnInWholeRooms(t *testing.T) {
+	empty := []chart.Series{{Points: []chart.Point{{X: -30}, {X: 0}}}}
+	got := string(chart.Lines{Series: empty, YLabel: chart.Compact, FromZero: true, LeastSpan: 5}.Draw())
+	if !strings.Contains(got, `"end">1</text>`) || !strings.Contains(got, `"end">5</text>`) || strings.Contains(got, `"end">0.`) {
+		t.Error(got)
+	}
+}

@@ -27,6 +27,8 @@ type Lines struct {
 	XTicks   []Tick // default: round numbers
 	YLabel   func(float64) string
 	FromZero bool
+	// LeastSpan keeps a nearly flat line off an axis too fine to mean anything.
+	LeastSpan float64
 }
 
 // Draw returns the chart with its legend, or nothing if it has no points.
@@ -39,6 +41,7 @@ func (l Lines) Draw() template.HTML {
 	if l.FromZero {
 		y.include(0)
 	}
+	y.include(y.low + l.LeastSpan)
 	if l.XTicks == nil {
 		l.XTicks = x.round(Compact)
 	}

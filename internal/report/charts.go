@@ -18,7 +18,7 @@ func LearningCurve(r *diagnose.Report) template.HTML {
 	}
 	return chart.Lines{
 		About: "Error of " + Title(r.Policy) + " in training and on unseen nights, as pairs are added.", XTitle: "Pairs learned from",
-		YLabel: chart.RoundPercent, FromZero: true,
+		YLabel: chart.RoundPercent, FromZero: true, LeastSpan: 0.01,
 		Series: []chart.Series{
 			{Name: "Unseen nights", Tone: Tone(r.Policy), Points: unseen, Dots: true},
 			{Name: "Training", Tone: chart.Muted, Points: training, Dots: true, Dashed: true},

@@ -116,6 +116,7 @@ func TestRules(t *testing.T) {
 	// The pages that draw a history have one here.
 	v.get("/p/"+id).is(http.StatusOK, "Last year, final")
 	v.get("/p/"+id+"/models").is(http.StatusOK, "Learning curve", "Adjustment by forecast × pace")
+	v.get("/p/"+id+"/calendar").is(http.StatusOK, ">test</span>", "is on sale like any other")
 	for _, by := range []string{"price", "forecast", "pace"} {
 		v.get("/p/"+id+"/calendar?month=all&by="+by).is(http.StatusOK, "/nights/"+s.today.Add(364).String())
 	}

@@ -33,8 +33,8 @@ func (c *Comparison) revenueFinding() string {
 	}
 	slices.SortStableFunc(ranked, func(a, b simulate.Result) int { return cmp.Compare(b.LiftOverOwn.Mean, a.LiftOverOwn.Mean) })
 	best, low, high := ranked[0], span(ranked[0].LiftOverOwn).Low, span(ranked[0].LiftOverOwn).High
-	text := fmt.Sprintf("%s earned most of the %d policies in a simulated market like this hotel's: %s against the hotel's own BAR (95%% interval %s to %s).",
-		Title(best.Policy), len(ranked), chart.Change(best.LiftOverOwn.Mean), chart.Change(low), chart.Change(high))
+	text := fmt.Sprintf("Of the %d policies, %s earned most in a simulated market like this hotel's: %s against the hotel's own BAR (95%% interval %s to %s).",
+		len(ranked), Title(best.Policy), chart.Change(best.LiftOverOwn.Mean), chart.Change(low), chart.Change(high))
 	switch {
 	case high <= 0:
 		text += " None did better than leaving the BAR alone."
@@ -42,9 +42,6 @@ func (c *Comparison) revenueFinding() string {
 		text += " So short a simulation is too uncertain to show that it beats leaving the BAR alone."
 	case low <= span(ranked[1].LiftOverOwn).High:
 		text += fmt.Sprintf(" Its interval overlaps that of %s, which came second.", Title(ranked[1].Policy))
-	}
-	if best.Policy == c.LivePolicy {
-		return text + " It is the live policy."
 	}
 	return text + fmt.Sprintf(" The live policy is %s.", Title(c.LivePolicy))
 }

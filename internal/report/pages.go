@@ -91,7 +91,7 @@ func blankUnless(known bool, measures []measure) []measure {
 	return measures
 }
 
-// sideBySide has a column for each policy, to fit a terminal.
+// sideBySide has a column for each policy, to fit a terminal, and a row for each measure that one of them has.
 func (c *Comparison) sideBySide() sheet.Page {
 	page := sheet.Page{Name: "Policies", Header: []string{"measure"}}
 	for i, p := range c.Policies {
@@ -103,6 +103,9 @@ func (c *Comparison) sideBySide() sheet.Page {
 			page.Rows[j] = append(page.Rows[j], m.cell)
 		}
 	}
+	page.Rows = slices.DeleteFunc(page.Rows, func(row []sheet.Cell) bool {
+		return !slices.ContainsFunc(row[1:], func(cell sheet.Cell) bool { return cell.String() != "" })
+	})
 	return page
 }
 

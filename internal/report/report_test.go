@@ -63,9 +63,19 @@ func TestConclusionClaimsOnlyWhatTheIntervalsShow(t *testing.T) {
 	} {
 		trials := report.Trials{Simulation: &simulate.Report{Markets: []simulate.MarketReport{{Policies: results}}}}
 		c := report.Compare(report.Run{Property: hotel.Property{LivePolicy: "zak"}, Calendar: calendar(asOf, 90, 110), Trials: trials})
-		if got := c.Conclusion[0]; !strings.HasPrefix(got, "Optimiser") || !strings.Contains(got, "simulated") || !strings.Contains(got, want) {
+		if got := c.Conclusion[0]; !strings.HasPrefix(got, "Of the 2 policies, Optimiser earned most") || !strings.Contains(got, "simulated") || !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q in it", got, want)
 		}
+	}
+}
+
+func TestTablesLeaveOutMeasuresThatNoPolicyHas(t *testing.T) {
+	var measures []string
+	for _, row := range report.Compare(report.Run{Calendar: calendar(asOf, 90, 110)}).Pages()[1].Rows {
+		measures = append(measures, row[0].String())
+	}
+	if got := strings.Join(measures, " "); got != "mean_rate adjustment_p10 adjustment_median adjustment_p90 limited night_step" {
+		t.Errorf("the measures are %s", got)
 	}
 }
 

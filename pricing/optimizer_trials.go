@@ -13,9 +13,9 @@ import (
 
 const (
 	// maxTest is the size of a price test while the elasticity is in doubt.
-	maxTest = 0.07
+	maxTest = 0.09
 	// Tests shrink as the belief's Doubt falls from wideDoubt, and stop at tightDoubt.
-	wideDoubt, tightDoubt = 0.4, 0.25
+	wideDoubt, tightDoubt = 0.3, 0.17
 	// leastTest is the smallest test worth running.
 	leastTest = 0.02
 	// testStep is the most that a night's test changes from one morning to the next.

@@ -78,6 +78,14 @@ func TestOwnAdjustmentsNeverFeedBack(t *testing.T) {
 	}
 }
 
+func TestOneDearBookingDoesNotSetAWeekday(t *testing.T) {
+	long := stay(func(r *hotel.Reservation) { r.Arrival, r.Departure, r.Total = may(12), may(22), 100000 })
+	m := features.NewMorning(inn, hotel.History{Reservations: []hotel.Reservation{long, stay(func(r *hotel.Reservation) { r.Total = 39000 })}}, may(10))
+	if got := m.BaseBAR(may(20) + 70).Rate; got != 10000 {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestOneWildRateIsNoNightsBase(t *testing.T) {
 	wild := stay(func(r *hotel.Reservation) { r.Total = 540000 })
 	for _, others := range [][]hotel.Reservation{steady(may(22), may(23), flat), {stay(func(r *hotel.Reservation) { r.Arrival, r.Departure = may(21), may(22) })}} {

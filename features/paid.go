@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	// likeNights and likeRates are the evidence that a derived base looks for, and
-	// leastRates what it settles for.
-	likeNights, likeRates, leastRates = 3, 15, 3
-	// wild is how many times above or below the hotel's usual rate a thinly booked night is disbelieved.
-	wild = 4
+	// likeNights and likeRates are the evidence that a derived base looks for. It
+	// settles for that many nights, or for one such night's share of the rates.
+	likeNights, likeRates = 3, 15
+	// A night with fewer than leastRates is disbelieved at wild times above or below the hotel's usual rate.
+	leastRates, wild = 3, 4
 	// growthNights is the span over which this year's rates are set against last year's.
 	growthNights = 182
 	maxGrowth    = 1.25
@@ -123,7 +123,7 @@ func (p *paidRates) around(centre hotel.Date, stride, steps int, end hotel.Date)
 		add(centre.Add(-step * stride))
 		add(centre.Add(step * stride))
 	}
-	if count < leastRates {
+	if len(medians) < likeNights && count < likeRates/likeNights {
 		return 0
 	}
 	return Median(medians)

@@ -24,10 +24,10 @@ type wording struct {
 }
 
 var wordings = [len(features.Factors{})]wording{
-	features.Pace:        {"Books", "%[1]s rooms are on the books, %[3]s last year's %[2]s at the same days out.", "ahead of", "level with", "behind"},
+	features.Pace:        {"Books", "Rooms on the books stand at %[1]s, %[3]s last year's %[2]s at the same days out.", "ahead of", "level with", "behind"},
 	features.Price:       {"Price", "The price is %[1]s, %[3]s last year's %[2]s.", "above", "the same as", "below"},
-	features.Pickup:      {"Pickup", "Pickup over the last week is %[2]s rooms a day, %[3]s last year's %[1]s.", "slower than", "the same as", "faster than"},
-	features.Outlook:     {"Forecast", "The forecast is %[1]s rooms, %[3]s last year's final %[2]s.", "above", "level with", "below"},
+	features.Pickup:      {"Pickup", "Rooms picked up over the last week average %[2]s a day, %[3]s last year's %[1]s.", "slower than", "the same as", "faster than"},
+	features.Outlook:     {"Forecast", "The forecast of final rooms is %[1]s, %[3]s last year's %[2]s.", "above", "level with", "below"},
 	features.Competition: {"Competitors", "Competitors ask %[1]s, %[3]s the base BAR of %[2]s.", "more than", "the same as", "less than"},
 	features.Elastic:     {"Elasticity", "Elasticity is %[1]s, %[3]s.", "so guests are sensitive to price", "so price and rooms sold balance", "so guests are not very sensitive to price"},
 }

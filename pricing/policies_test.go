@@ -201,9 +201,9 @@ func TestExplain(t *testing.T) {
 		got = append(got, e.Sentence)
 	}
 	want := []string{
-		"80 rooms are on the books, behind last year's 90 at the same days out.",
+		"Rooms on the books stand at 80, behind last year's 90 at the same days out.",
 		"Unknown: one of the two years has no paid room on the books.",
-		"Pickup over the last week is 2.43 rooms a day, slower than last year's 4.",
+		"Rooms picked up over the last week average 2.43 a day, slower than last year's 4.",
 		"Unknown: there is too little history for a forecast.",
 		"Unknown: no competitor had a bookable rate in the last 14 days' shops.",
 		"Elasticity is 1.37, so guests are sensitive to price.",

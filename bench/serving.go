@@ -20,7 +20,7 @@ type load struct {
 
 func (b *bench) wrk(s *server, path string) load {
 	out := b.run("wrk", "-t1", "-c32", "-d3s", "--latency", "-H", "Authorization: Bearer "+s.key, s.url+path).out
-	found := regexp.MustCompile(`(?s)99%\s+(\S+).*Requests/sec:\s+(\S+)`).FindSubmatch(out)
+	found := regexp.MustCompile(`(?s)\s99%\s+(\S+).*Requests/sec:\s+(\S+)`).FindSubmatch(out)
 	if found == nil || regexp.MustCompile(`Non-2xx|Socket errors`).Match(out) {
 		check(fmt.Errorf("wrk %s: %s", path, out))
 	}

@@ -14,11 +14,13 @@ const (
 	// Horizon is the number of nights that a run prices.
 	Horizon = 365
 
-	// MinDate and MaxDate, 1990-01-01 and 2099-12-31, bound the dates of records.
+	secondsPerDay = 24 * 60 * 60
+)
+
+// MinDate and MaxDate, 1990-01-01 and 2099-12-31, bound the dates of records.
+const (
 	MinDate Date = 7305
 	MaxDate Date = 47481
-
-	secondsPerDay = 24 * 60 * 60
 )
 
 // NewDate returns the given day. Like time.Date it carries overflow, so

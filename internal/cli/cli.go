@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -58,7 +59,9 @@ func execute[Commands any](name, description string, commands *Commands) int {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A second signal ends the process at once, unless it follows so closely that it is
+	// the same one sent to the whole group, which would leave Postgres running.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 
 	e := newEnv(ctx)
 	if err := errors.Join(command.Run(e), e.close()); err != nil {

@@ -68,7 +68,7 @@ func verdictPage(r *diagnose.Report) sheet.Page {
 		Header: []string{"policy", "verdict", "pairs", "outliers", "parameters", "train_rmse", "cv_rmse", "roughness", "settings"},
 		Rows: [][]sheet.Cell{{
 			sheet.Text(r.Policy), sheet.Text(string(r.Verdict)), sheet.Int(r.Pairs), sheet.Int(r.Outliers), sheet.Decimal(r.Parameters, 0),
-			rmseCell(r.TrainRMSE), rmseCell(r.CVRMSE), rmseCell(&r.Roughness), sheet.Text(r.Settings),
+			sheet.Optional(r.TrainRMSE, 4), sheet.Optional(r.CVRMSE, 4), sheet.Optional(&r.Roughness, 4), sheet.Text(r.Settings),
 		}},
 	}
 }
@@ -76,7 +76,7 @@ func verdictPage(r *diagnose.Report) sheet.Page {
 func errorsPage(r *diagnose.Report) sheet.Page {
 	page := sheet.Page{Name: "Errors", Header: []string{"on", "pairs", "train_rmse", "unseen_rmse", "baseline_rmse"}}
 	add := func(on string, pairs int, train, unseen, baseline *float64) {
-		page.Rows = append(page.Rows, []sheet.Cell{sheet.Text(on), sheet.Int(pairs), rmseCell(train), rmseCell(unseen), rmseCell(baseline)})
+		page.Rows = append(page.Rows, []sheet.Cell{sheet.Text(on), sheet.Int(pairs), sheet.Optional(train, 4), sheet.Optional(unseen, 4), sheet.Optional(baseline, 4)})
 	}
 	for _, s := range r.Sources {
 		add(string(s.Source)+" pairs", s.PairsUsed, s.TrainRMSE, s.CVRMSE, s.BaselineRMSE)
@@ -90,14 +90,7 @@ func errorsPage(r *diagnose.Report) sheet.Page {
 func curvePage(r *diagnose.Report) sheet.Page {
 	page := sheet.Page{Name: "Learning curve", Header: []string{"pairs", "train_rmse", "unseen_rmse"}}
 	for _, p := range r.LearningCurve {
-		page.Rows = append(page.Rows, []sheet.Cell{sheet.Int(p.Pairs), rmseCell(&p.TrainRMSE), rmseCell(&p.TestRMSE)})
+		page.Rows = append(page.Rows, []sheet.Cell{sheet.Int(p.Pairs), sheet.Optional(&p.TrainRMSE, 4), sheet.Optional(&p.TestRMSE, 4)})
 	}
 	return page
-}
-
-func rmseCell(rmse *float64) sheet.Cell {
-	if rmse == nil {
-		return sheet.Cell{}
-	}
-	return sheet.Decimal(*rmse, 4)
 }

@@ -63,16 +63,10 @@ func runAloud(e *env, d *desk.Desk, req jobs.Request) (db.Run, error) {
 
 func scoresPage(runs []propertyRun) sheet.Page {
 	page := sheet.Page{Header: []string{"property", "policy", "pairs", "parameters", "train_rmse", "cv_rmse", "verdict"}}
-	rmse := func(x *float64) sheet.Cell {
-		if x == nil {
-			return sheet.Cell{}
-		}
-		return sheet.Decimal(*x, 4)
-	}
 	for _, run := range runs {
 		for _, s := range run.Scores {
 			page.Rows = append(page.Rows, []sheet.Cell{sheet.Text(run.Property), sheet.Text(s.Policy), sheet.Int(s.Pairs),
-				sheet.Decimal(s.Parameters, 0), rmse(s.TrainRMSE), rmse(s.CVRMSE), sheet.Text(string(s.Verdict))})
+				sheet.Decimal(s.Parameters, 0), sheet.Optional(s.TrainRMSE, 4), sheet.Optional(s.CVRMSE, 4), sheet.Text(string(s.Verdict))})
 		}
 	}
 	return page

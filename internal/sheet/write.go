@@ -53,6 +53,14 @@ func Decimal(value float64, digits int) Cell {
 	return c
 }
 
+// Optional is Decimal, or an empty cell for nil.
+func Optional(value *float64, digits int) Cell {
+	if value == nil {
+		return Cell{}
+	}
+	return Decimal(*value, digits)
+}
+
 // Int is a whole number.
 func Int(n int) Cell { return Decimal(float64(n), 0) }
 

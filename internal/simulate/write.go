@@ -49,17 +49,10 @@ func (r *Report) Page() sheet.Page {
 		for _, p := range m.Policies {
 			row := []sheet.Cell{sheet.Text("simulated"), sheet.Text(m.Market), sheet.Text(p.Policy)}
 			for _, e := range []Estimate{p.Revenue, p.RevPAR, p.Occupancy, p.ADR, p.Lift, p.LiftOverOwn} {
-				row = append(row, number(&e.Mean), number(e.Low), number(e.High))
+				row = append(row, sheet.Decimal(e.Mean, 4), sheet.Optional(e.Low, 4), sheet.Optional(e.High, 4))
 			}
 			page.Rows = append(page.Rows, row)
 		}
 	}
 	return page
-}
-
-func number(x *float64) sheet.Cell {
-	if x == nil {
-		return sheet.Cell{}
-	}
-	return sheet.Decimal(*x, 4)
 }

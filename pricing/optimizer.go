@@ -50,6 +50,8 @@ type nightPlan struct {
 	// Value is that of the last free room, Price the best price, and Unfilled the
 	// best price were rooms worth nothing. All are multiples of base BAR.
 	Value, Price, Unfilled float64
+	// Spilled is the part of Price that stands in for the rises of neighbours at their bound.
+	Spilled float64
 }
 
 const (

@@ -13,6 +13,9 @@ const noticeable = 0.005
 func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	n := &plan.Nights[i]
 	sentences := []string{n.worth(s, i, p)}
+	if plan.History == 1 && n.Value >= noticeable && n.Rivals > 1.1 {
+		sentences = append(sentences, fmt.Sprintf("Competitors are unusually dear or full, which here has meant %.0f%% more demand.", 100*(n.Rivals-1)))
+	}
 	if plan.History == 1 && n.Value >= noticeable && n.Surge > 1.2 {
 		sentences = append(sentences, fmt.Sprintf("Its pace and its neighbours' point to demand %.0f%% above the usual.", 100*(n.Surge-1)))
 	}
@@ -27,6 +30,9 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 		e := plan.Estimate()
 		sentences = append(sentences, fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f), which alone calls for %+.0f%%.",
 			e.Elasticity, e.Low, e.High, 100*(n.Unfilled-1)))
+	}
+	if n.Spilled >= 2*noticeable {
+		sentences = append(sentences, fmt.Sprintf("Its guests also take rooms on a night that max_adjustment holds down, which adds %.0f%%.", 100*n.Spilled))
 	}
 	if p.Test != 0 {
 		sentences = append(sentences, fmt.Sprintf("Where the guardrails allow, a random price test of %+.1f%% is added to learn how guests respond.", 100*p.Test))

@@ -15,28 +15,24 @@ import (
 const ownFigureTrust = 0.2
 
 // guests is the belief about price response, and how far it may be acted on.
-//
-// A prior alone must not move the price of a night that will not fill. It is held
-// back by a cost per room: at 1 - 1/e, base BAR is the best price for guests of
-// elasticity e. The cost fades as evidence narrows the belief: quickly for
-// Pricer's own prior, slowly for whatever another prior adds to it.
+// A prior alone must not move the price of a night that will not fill.
 type guests struct {
 	*response.Belief
-	prior, usual *response.Belief
-	// unproven and unconfirmed, from 1 to 0, weigh those two parts of the cost.
-	unproven, unconfirmed float64
+	prior *response.Belief
+	// unconfirmed is the share of the prior's variance that is left. unproven is the
+	// part of that move that is held back, and fades much sooner.
+	unconfirmed, unproven float64
 	// doubt is as inDoubt. It takes evidence to lower it; a confident prior does not.
 	doubt float64
 }
 
 func (o Optimizer) believe(d *Demand, own float64) guests {
-	centre, none := d.prior(own)*cmp.Or(o.PriorScale, 1), &response.Evidence{}
-	g := guests{Belief: d.Evidence.Believe(centre), prior: none.Believe(centre), usual: none.Believe(d.prior(0))}
+	centre := d.prior(own) * cmp.Or(o.PriorScale, 1)
+	g := guests{Belief: d.Evidence.Believe(centre), prior: new(response.Evidence).Believe(centre), doubt: inDoubt(d.Evidence.Believe(d.prior(0)))}
 	g.unconfirmed = min(1, g.Variance()/g.prior.Variance())
-	g.doubt = inDoubt(d.Evidence.Believe(d.prior(0)))
 	g.unproven = math.Pow(g.unconfirmed, 8)
 	if own > 0 {
-		g.unconfirmed *= 1 - ownFigureTrust
+		g.unconfirmed, g.unproven = (1-ownFigureTrust)*g.unconfirmed, (1-ownFigureTrust)*g.unproven
 	}
 	return g
 }
@@ -44,23 +40,22 @@ func (o Optimizer) believe(d *Demand, own float64) guests {
 // tariff holds what the nights' menus are made from.
 type tariff struct {
 	guests
-	prices [pace.Stages]*adp.Prices
-	// markup is the 1/e that the cost takes away, with each prior's weight.
-	markup pace.ByStage
+	prices       [pace.Stages]*adp.Prices
+	elasticities pace.ByStage
 }
 
 func (g guests) tariff(d *pace.Model) *tariff {
-	t, priors, usuals := &tariff{guests: g}, d.Responses(&g.prior.Guests), d.Responses(&g.usual.Guests)
+	t := &tariff{guests: g}
 	for stage, curve := range d.Responses(&g.Guests) {
-		prior, usual := 1/priors[stage].Elasticity(), 1/usuals[stage].Elasticity()
-		t.prices[stage], t.markup[stage] = adp.NewPrices(curve), g.unproven*usual+g.unconfirmed*(prior-usual)
+		t.prices[stage], t.elasticities[stage] = adp.NewPrices(curve), curve.Elasticity()
 	}
 	return t
 }
 
-// menu returns the best prices of one stage of a night.
+// menu returns the best prices of one stage of a night. An unproven move is held back
+// by a cost per room: at 1 - 1/e, base BAR is the best price for guests of elasticity e.
 func (t *tariff) menu(stage int, n *pace.Night, low, high float64) adp.Menu {
-	cost := t.unproven - t.markup[stage]/n.Sensitivity
+	cost := t.unproven * (1 - 1/(n.Sensitivity*t.elasticities[stage]))
 	return adp.Menu{Prices: t.prices[stage], Sensitivity: n.Sensitivity, Cost: cost, Low: low, High: high}
 }
 
@@ -97,6 +92,30 @@ func (o Optimizer) price(plan *strategy, s *Situation, usual *pace.Model, g gues
 		n.Value, n.Unfilled = value, t.venture(menu.Price(0))
 		heldBack := max(0, menu.Price(0)-n.Unfilled)
 		n.Price = t.temper(max(n.Unfilled, menu.Price(value)-heldBack))
+	}
+	plan.spill(&s.Property)
+}
+
+// spill moves a rise that a night's bound forbids onto the nights that share its
+// guests, who pay the sum. Otherwise they would take the scarce room too cheaply.
+func (plan *strategy) spill(p *hotel.Property) {
+	const eagerness, mostExcess = 1.5, 0.7
+	excess := make([]float64, len(plan.Nights))
+	for i, n := range plan.Nights {
+		if n.Value > 0 && n.Books < float64(p.Rooms) {
+			excess[i] = max(0, min(mostExcess, n.Price-1-p.Guardrails.MaxAdjustment))
+		}
+	}
+	for i := range plan.Nights {
+		n := &plan.Nights[i]
+		for side, shares := range [2][]float64{n.Stays.Before[:], n.Stays.After[:]} {
+			for j, share := range shares {
+				if k := i + (2*side-1)*(j+1); k >= 0 && k < len(excess) {
+					n.Spilled += eagerness * share * n.Stays.Own() * excess[k]
+				}
+			}
+		}
+		n.Price += n.Spilled
 	}
 }
 

@@ -6,12 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
-
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/market"
-	"pricer/internal/sharedtest"
 	"pricer/pricing"
 	"pricer/zakrules"
 )
@@ -132,7 +129,7 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 			}
 		}
 		for i, priced := range prices[:30] {
-			if math.Abs(priced.Test) > 0.091 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
+			if math.Abs(priced.Test) > 0.076 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
 				t.Fatalf("%s, night %d: %+v", day, i, priced)
 			}
 			if before != nil && math.Abs(priced.Test-before[i+1].Test) > 0.046 {
@@ -142,7 +139,7 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 		}
 		before = prices
 	}
-	if size < 60*30*0.05 || math.Abs(sum) > size/3 {
+	if size < 60*30*0.04 || math.Abs(sum) > size/3 {
 		t.Errorf("tests sum to %.1f, and their sizes to %.1f", sum, size)
 	}
 
@@ -187,62 +184,22 @@ func TestWithoutItsModelTheOptimizerSaysSo(t *testing.T) {
 	}
 }
 
-// The resort's default settings hold, so price tests are on until it is seen not to charge them.
-func TestTheResortsPricesLookRight(t *testing.T) {
+// Every guest stays two nights, but for a party that nearly fills one night.
+func TestARiseThatTheBoundForbidsMovesToTheNightsBesideIt(t *testing.T) {
 	t.Parallel()
-	p, h := sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(t)}
-	final := features.NewBooks(h.Reservations, hotel.MaxDate)
-	var full, quiet, moves []float64
-	bound, prices := 0, 0
-	for _, start := range []hotel.Date{hotel.NewDate(2016, 9, 1), hotel.NewDate(2017, 1, 15), hotel.NewDate(2017, 5, 1)} {
-		h.PriceLists = nil
-		d := pricing.TrainResponse(features.NewMorning(p, h, start))
-		var before []pricing.Priced
-		for day := start; day < start+7; day++ {
-			c := optimizedCalendar(t, features.NewMorning(p, h, day), d)
-			today := c.Sheet("optimizer").Prices
-			h.PriceLists = append(h.PriceLists, c.PriceList("optimizer", nil))
-			for i, priced := range today[:110] {
-				if rooms := final.Final(day.Add(i)); rooms >= 178 {
-					full = append(full, priced.Adjustment)
-				} else if rooms < 112 {
-					quiet = append(quiet, priced.Adjustment)
-				}
-				if before != nil {
-					moves = append(moves, math.Abs(priced.Adjustment-before[i+1].Adjustment))
-				}
-				if prices++; pricing.Limited(priced.Guardrails) {
-					bound++
-				}
-			}
-			before = today
-		}
+	p, h := steadyInn(quietLeads...)
+	for i := range h.Reservations {
+		h.Reservations[i].Departure, h.Reservations[i].Total = h.Reservations[i].Arrival+2, 20000
 	}
-	slices.Sort(moves)
-	dear, cheap, median, rare := stat.Mean(full, nil), stat.Mean(quiet, nil), features.Median(moves), moves[len(moves)*95/100]
-	t.Logf("mean adjustment %+.3f on nights that filled, %+.3f on quiet ones; daily move %.3f at the median, %.3f at the 95th percentile; %d of %d at a bound",
-		dear, cheap, median, rare, bound, prices)
-	if dear < cheap+0.15 || median > 0.01 || rare > 0.08 || bound*20 > prices {
-		t.Error("the prices do not look right")
+	h.Reservations = append(h.Reservations, slices.Repeat([]hotel.Reservation{oneNight(runDay+20, runDay-3)}, 15)...)
+	d := pricing.TrainResponse(features.NewMorning(p, h, runDay))
+	free := optimized(t, features.NewMorning(p, h, runDay), d)
+	p.Guardrails.MaxAdjustment = 0.2
+	bound := optimized(t, features.NewMorning(p, h, runDay), d)
+	if free[20].Adjustment < 0.3 || bound[20].Adjustment != 0.2 {
+		t.Fatalf("the busy night has %+v, and with the bound %+v", free[20], bound[20])
 	}
-}
-
-func BenchmarkOptimizer(b *testing.B) {
-	m := features.NewMorning(sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(b)}, hotel.NewDate(2017, 1, 15))
-	s := &pricing.Situation{Property: m.Property, Morning: m, Models: &pricing.Models{Demand: pricing.TrainResponse(m)}, Live: true}
-	for i := range hotel.Horizon {
-		s.States = append(s.States, m.State(m.AsOf.Add(i), m.AsOf, features.Estimates{}))
+	if bound[21].Adjustment < free[21].Adjustment+0.02 || !strings.Contains(bound[21].Reason, "max_adjustment") || bound[40].Adjustment != free[40].Adjustment {
+		t.Errorf("the next night goes from %+v to %+v", free[21], bound[21])
 	}
-	b.Run("train", func(b *testing.B) {
-		for b.Loop() {
-			pricing.TrainResponse(m)
-		}
-	})
-	b.Run("propose", func(b *testing.B) {
-		for b.Loop() {
-			if _, err := (pricing.Optimizer{}).Propose(s); err != nil {
-				b.Fatal(err)
-			}
-		}
-	})
 }

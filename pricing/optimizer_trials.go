@@ -13,9 +13,9 @@ import (
 
 const (
 	// maxTest is the size of a price test while the elasticity is in doubt.
-	maxTest = 0.09
+	maxTest = 0.075
 	// Tests shrink as the belief's Doubt falls from wideDoubt, and stop at tightDoubt.
-	wideDoubt, tightDoubt = 0.3, 0.17
+	wideDoubt, tightDoubt = 0.35, 0.19
 	// leastTest is the smallest test worth running.
 	leastTest = 0.02
 	// testStep is the most that a night's test changes from one morning to the next.
@@ -46,7 +46,7 @@ func planTests(s *Situation, plan *strategy) priceTests {
 	id.Write([]byte(s.Property.ID))
 	t := priceTests{Morning: s.Morning, seed: id.Sum64(), nights: s.Models.Demand.Pace.Window(testedShare)}
 	if !pace.Ignores(s.Morning) {
-		t.size = math.Round(100*maxTest*math.Sqrt(plan.doubt)) / 100
+		t.size = math.Round(200*maxTest*math.Sqrt(plan.doubt)) / 200
 	}
 	return t
 }

@@ -44,7 +44,11 @@ func TrainResponse(m *features.Morning) *Demand {
 	d.attempt("unconstrained demand", func() error {
 		fitted := &Demand{Pace: pace.Guess(m.Property.Rooms), Evidence: &response.Evidence{}}
 		fitted.Pace = fitted.Pace.Refit(m, &fitted.belief(m).Guests)
-		fitted.Evidence = response.Weigh(fitted.Pace.Trials(m))
+		d.attempt("price response", func() error {
+			evidence, err := response.Weigh(fitted.Pace.Trials(m))
+			fitted.Evidence = cmp.Or(evidence, fitted.Evidence)
+			return err
+		})
 		fitted.Evidence.Own = fitted.Pace.OwnSlope(m, &fitted.belief(m).Guests)
 		if len(m.PriceLists) > 0 {
 			fitted.Pace = fitted.Pace.Refit(m, &fitted.belief(m).Guests)

@@ -10,7 +10,7 @@ import (
 )
 
 // Refine proposes changes to the table from what the hotel knew on the morning:
-// its past nights, and what its price tests say of its guests.
+// its past nights, and how its guests took to Pricer's rates.
 func Refine(m *features.Morning, table *zakrules.Table) (*refine.Proposal, error) {
 	d := TrainResponse(m)
 	if d.Pace == nil {

@@ -20,6 +20,7 @@ const (
 	Books            // only the rooms held for nights to come
 	Forecast         // the forecast of final rooms
 	Response         // unconstrained demand and price response
+	State            // both, which the six factors need
 )
 
 func needsOf(p pricing.Policy) Needs {
@@ -32,7 +33,7 @@ func needsOf(p pricing.Policy) Needs {
 		}
 		return Forecast
 	case pricing.Zak:
-		return Forecast // it runs no price tests, so its elasticity stays unknown
+		return State
 	case pricing.Optimizer:
 		return Response
 	default:
@@ -55,10 +56,10 @@ func (n Needs) of(h *market.Hotel) hotel.History {
 
 func (n Needs) train(m *features.Morning, table *zakrules.Table) *pricing.Models {
 	models := &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}
-	if n == Response || n == Everything {
+	if n == Response || n == State || n == Everything {
 		models.Demand = pricing.TrainResponse(m)
 	}
-	if n == Forecast || n == Everything {
+	if n == Forecast || n == State || n == Everything {
 		models.Demand = models.Demand.WithForecast(m)
 	}
 	if n == Everything {

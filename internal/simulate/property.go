@@ -12,7 +12,7 @@ import (
 
 // Like returns the options for a market calibrated to a property, with its
 // guardrails and rule table. Guests are as elastic as Pricer believes, or,
-// until there have been price tests, as the property's own setting says.
+// until they have paid its rates, as the property's own setting says.
 func Like(m *features.Morning, table *zakrules.Table) (Options, error) {
 	elasticity := cmp.Or(m.Property.Elasticity, response.Usual)
 	if d := pricing.TrainResponse(m); d.Response != nil && (m.Property.Elasticity == 0 || d.Evidence.Bookings > 0) {

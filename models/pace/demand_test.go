@@ -27,7 +27,7 @@ func TestUsualDemandIsThatAtBaseBARWithNoLimit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w.arrivals, w.elasticity, w.swing = 30, 1.2, 0.15
-			d, _, _ := learn(w.morning(w.trade()), 1.2)
+			d, _, _ := learn(t, w.morning(w.trade()), 1.2)
 			within(t, "the usual demand", stat.Mean(d.Season.Rooms[:], nil), 30*meanStay, 0.06)
 			within(t, "the share of one-night stays", d.Stays[2].Alone, 0.5/meanStay, 0.2)
 		})
@@ -38,7 +38,7 @@ func TestCancellationsLeaveTheRoomsThatStay(t *testing.T) {
 	t.Parallel()
 	w := town{rooms: 200, arrivals: 30, elasticity: 1, cancels: 0.3}
 	m := w.morning(w.trade())
-	d, _, belief := learn(m, 1)
+	d, _, belief := learn(t, m, 1)
 	staying := 0.0
 	for i, n := range d.Forecast(m, 50, &belief.Guests) {
 		staying += n.Staying(float64(m.Rooms(today.Add(i), today))) / 50
@@ -53,7 +53,7 @@ func TestASurgeIsLearnedFromPaceAndInformsNeighbours(t *testing.T) {
 		w.surge[night] = 3
 	}
 	h := w.trade()
-	d, _, belief := learn(w.morning(h), 1)
+	d, _, belief := learn(t, w.morning(h), 1)
 	nights := d.Forecast(w.morning(h), 50, &belief.Guests)
 	if nights[13].Surge < 2 || math.Abs(nights[30].Surge-1) > 0.3 {
 		t.Errorf("surges of %.2f in the event and %.2f far from it, want about 3 and 1", nights[13].Surge, nights[30].Surge)
@@ -75,7 +75,7 @@ func TestAListedEventBringsLastYearsDemandToItsNewDates(t *testing.T) {
 	}
 	m := w.morning(w.trade())
 	m.Property.Events = fair
-	d, _, _ := learn(m, 1)
+	d, _, _ := learn(t, m, 1)
 	within(t, "this year's fair", d.Season.usual(fair[1].From, fair), 2*40*meanStay, 0.15)
 	within(t, "last year's dates", d.Season.usual(fair[0].From+2+hotel.Year, fair), 40*meanStay, 0.15)
 }

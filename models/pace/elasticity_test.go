@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"pricer/hotel"
 	"pricer/models/response"
 )
 
@@ -20,7 +21,7 @@ func TestPriceTestsRecoverTheElasticityUnderAConfoundedLadder(t *testing.T) {
 			mean, covered := 0.0, 0
 			for seed := range uint64(seeds) {
 				w := town{seed: seed, rooms: 130, arrivals: 60, elasticity: truth, swing: 0.3, cancels: 0.15, live: ladder}
-				_, _, belief := learn(w.morning(w.trade()), response.Usual)
+				_, _, belief := learn(t, w.morning(w.trade()), response.Usual)
 				e := belief.Estimate()
 				t.Logf("%.2f", e)
 				if !e.Clear() || (e.Elasticity > 1) != (truth > 1) {
@@ -37,12 +38,48 @@ func TestPriceTestsRecoverTheElasticityUnderAConfoundedLadder(t *testing.T) {
 	}
 }
 
+// With no coin to vouch for the prices, the interval must stay wide enough to hold the truth.
+func TestTheLaddersOwnMovesShowWhichSideOfOneGuestsAreOn(t *testing.T) {
+	for _, truth := range []float64{0.4, 2} {
+		for seed := range uint64(2) {
+			t.Run(fmt.Sprint(truth, seed), func(t *testing.T) {
+				t.Parallel()
+				w := town{seed: seed, rooms: 130, arrivals: 60, elasticity: truth, swing: 0.3, cancels: 0.15, untested: true,
+					live: func(sold float64) float64 { return 0.85 + 0.5*sold }}
+				_, _, belief := learn(t, w.morning(w.trade()), response.Usual)
+				if e := belief.Estimate(); (e.Elasticity > 1) != (truth > 1) || e.Low > truth || e.High < truth || e.High-e.Low < 0.5 {
+					t.Errorf("%.2f, when the truth is %g", e, truth)
+				}
+			})
+		}
+	}
+}
+
+func TestOverriddenNightsTeachNothing(t *testing.T) {
+	t.Parallel()
+	w := town{rooms: 300, arrivals: 30, elasticity: 2, swing: 0.1, live: func(float64) float64 { return 1 }}
+	h := w.trade()
+	for night := opening + 200; night < today; night += 20 {
+		h.Decisions = append(h.Decisions, hotel.Decision{Date: night, DecidedOn: night - 10, Adjustment: 0.3})
+		for _, list := range h.PriceLists {
+			if i := night.Sub(list.AsOf); 0 <= i && i <= 10 {
+				list.Rates[i], list.Tests[i] = 1.3*townBase, 0
+			}
+		}
+	}
+	_, with, _ := learn(t, w.morning(h), response.Usual)
+	h.Decisions = nil
+	_, without, _ := learn(t, w.morning(h), response.Usual)
+	// 15 nights, each with the two dates before it, have about 30 bookings a date.
+	within(t, "the bookings left out", without.Bookings-with.Bookings, 15*3*30, 0.15)
+}
+
 func TestTestsThatWereNotChargedTeachNothing(t *testing.T) {
 	t.Parallel()
 	w := town{rooms: 130, arrivals: 30, elasticity: 2, swing: 0.3, live: ladder, ignored: true}
 	m := w.morning(w.trade())
-	if _, evidence, _ := learn(m, response.Usual); evidence.Bookings != 0 || !Ignores(m) {
-		t.Errorf("%.0f bookings passed for tested; Ignores is %v", evidence.Bookings, Ignores(m))
+	if _, evidence, _ := learn(t, m, response.Usual); evidence.Bookings != 0 || !Ignores(m) {
+		t.Errorf("%.0f bookings passed for made at our rates; Ignores is %v", evidence.Bookings, Ignores(m))
 	}
 	if w.ignored = false; Ignores(w.morning(w.trade())) {
 		t.Error("a hotel that charges the published rates is taken to ignore them")
@@ -56,7 +93,7 @@ func TestPricesThatFollowedDemandGiveNoFalseCertainty(t *testing.T) {
 				t.Parallel()
 				w := town{rooms: 300, arrivals: 40, elasticity: truth, swing: 0.2,
 					bar: func(surge float64, _ *rand.Rand) float64 { return math.Exp(follows * surge) }}
-				_, _, belief := learn(w.morning(w.trade()), response.Usual)
+				_, _, belief := learn(t, w.morning(w.trade()), response.Usual)
 				if e := belief.Estimate(); e.Clear() && (e.Low > 1) != (truth > 1) || e.Low > truth || e.High < truth {
 					t.Errorf("%.2f, when the truth is %g", e, truth)
 				}
@@ -76,7 +113,7 @@ func TestTheHotelsOwnRandomPricesRecoverTheElasticity(t *testing.T) {
 				if !uploaded {
 					h.BAR = nil
 				}
-				_, _, belief := learn(w.morning(h), response.Usual)
+				_, _, belief := learn(t, w.morning(h), response.Usual)
 				e := belief.Estimate()
 				t.Logf("%.2f", e)
 				// A low figure stays unclear: prices that followed demand would give one too.

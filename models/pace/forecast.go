@@ -22,8 +22,9 @@ type Night struct {
 	// Demand and Hazard hold, for each stage that is not over, the rooms to come
 	// and the cancellation rate summed over its days.
 	Demand, Hazard []float64
-	// Surge is the night's demand over its usual.
-	Surge float64
+	// Rivals is the factor that competitors' rates put on the night's usual demand,
+	// and Surge the factor that its pace puts on both.
+	Rivals, Surge float64
 	// Lump is the variance over the mean of the demand to come, doubt about Surge included.
 	Lump  float64
 	Stays *Stays
@@ -62,9 +63,9 @@ func (d *Model) Forecast(m *features.Morning, nights int, guests *response.Guest
 		for daysOut := start; daysOut < end; daysOut++ {
 			i, e := daysOut-start+margin, &entries[daysOut+margin]
 			surge := max(leastSurge, 1+belief.Mean[i])
-			n := d.night(e, daysOut, drift*surge*d.Season.usual(e.night, m.Property.Events))
+			n := d.night(e, daysOut, drift*surge*d.expected(e, m.Property.Events))
 			n.Surge, n.Lump = drift*surge, d.Noise.Lump+floats.Sum(n.Demand)*belief.Covariance[i][i]/max(1, surge)
-			n.Stays, n.Sensitivity = &d.Stays[e.night.Weekday()], e.sensitivity
+			n.Stays, n.Sensitivity, n.Rivals = &d.Stays[e.night.Weekday()], e.sensitivity, d.Rivals.lift(e.market)
 			n.Absent = paces[daysOut+margin].absent
 			forecast[daysOut] = n
 		}
@@ -97,6 +98,6 @@ func (d *Model) Suppose(daysOut int, books, gain float64) Night {
 	perRoom := n.Staying(0)
 	kept := n.Staying(books) - perRoom
 	floats.Scale(max(0, books+gain-kept)/perRoom, n.Demand)
-	return Night{Demand: n.Demand, Hazard: n.Hazard, Surge: 1, Lump: d.Noise.Lump + floats.Sum(n.Demand)*d.Noise.Surge/2,
+	return Night{Demand: n.Demand, Hazard: n.Hazard, Rivals: 1, Surge: 1, Lump: d.Noise.Lump + floats.Sum(n.Demand)*d.Noise.Surge/2,
 		Stays: &Stays{Alone: 1}, Sensitivity: 1}
 }

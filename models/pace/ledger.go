@@ -11,6 +11,7 @@ import (
 // entry sums up the selling of one night.
 type entry struct {
 	night       hotel.Date
+	market      market
 	sensitivity float64
 	booked      ByStage
 	// exposure is the part of each stage's demand at base BAR that could have
@@ -23,12 +24,18 @@ func (e *entry) seen(shares *ByStage) float64 { return floats.Dot(e.exposure[:],
 
 func (e *entry) rooms() float64 { return floats.Sum(e.booked[:]) }
 
-// ledger returns an entry for each night from first up to end.
-func (d *Model) ledger(m *features.Morning, first, end hotel.Date, guests *response.Guests) []entry {
+// entries returns one for each night from first up to end, with no sales in it.
+func (d *Model) entries(m *features.Morning, first, end hotel.Date) []entry {
 	entries := make([]entry, max(0, end.Sub(first)))
-	for i := range entries {
-		entries[i] = entry{night: first.Add(i), sensitivity: d.Sensitivity(first.Add(i))}
+	for i, at := range d.markets(m, first, end) {
+		entries[i] = entry{night: first.Add(i), market: at, sensitivity: d.Rationing.sensitivity(first.Add(i)) * at.sensitivity()}
 	}
+	return entries
+}
+
+// ledger returns the entries with their sales.
+func (d *Model) ledger(m *features.Morning, first, end hotel.Date, guests *response.Guests) []entry {
+	entries := d.entries(m, first, end)
 	curves := d.Responses(guests)
 	for s := range sales(m, first, end, &d.Stays, inRooms, soldOut) {
 		e, stage := &entries[s.night-first], stageOf[s.daysOut]
@@ -41,6 +48,11 @@ func (d *Model) ledger(m *features.Morning, first, end hotel.Date, guests *respo
 		}
 	}
 	return entries
+}
+
+// expected returns the night's whole demand, before its own bookings are seen.
+func (d *Model) expected(e *entry, events []hotel.Event) float64 {
+	return d.Season.usual(e.night, events) * d.Rivals.lift(e.market)
 }
 
 // Responses returns the price response of each stage's guests.

@@ -19,6 +19,7 @@ type Model struct {
 	Stays [7]Stays `json:"stays"`
 	// Hazard is the daily chance that a room on the books is cancelled in time to be sold again.
 	Hazard    ByStage   `json:"hazard"`
+	Rivals    Rivals    `json:"rivals"`
 	Noise     Noise     `json:"noise"`
 	Rationing Rationing `json:"rationing"`
 }
@@ -45,6 +46,7 @@ func (d *Model) Refit(m *features.Morning, guests *response.Guests) *Model {
 	}
 	d.Curves = fitCurves(entries)
 	d.Season = fitSeason(levelsOf(entries, &d.Curves), m.Property.Events, float64(m.Property.Rooms)/2)
+	d.Rivals = d.fitRivals(entries, m.Property.Events)
 	d.Noise = d.fitNoise(entries, m.Property.Events)
 	d.Rationing = d.fitRationing(m, end)
 	return d

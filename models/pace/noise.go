@@ -11,7 +11,7 @@ type Noise struct {
 	// Lump is the variance of a count of rooms over its mean, given the night's
 	// true demand: 1 if rooms are booked one by one, more where groups book.
 	Lump float64 `json:"lump"`
-	// Surge is the variance of a night's true demand over its usual.
+	// Surge is the variance of a night's true demand over that expected of it, within a few weeks.
 	Surge float64 `json:"surge"`
 	// Decay is β in exp(-β × nights), the correlation of two nights' surges.
 	Decay float64 `json:"decay"`
@@ -60,7 +60,7 @@ func addProduct(r *ratio, a, b half, lump float64) {
 
 // split halves the demand that could have booked, so that a night that sold out early has two halves too.
 func (d *Model) split(e *entry, events []hotel.Event) (halves [2]half) {
-	shares, usual := d.Curves.shares(e.night), d.Season.usual(e.night, events)
+	shares, usual := d.Curves.shares(e.night), d.expected(e, events)
 	seen, sum := e.seen(shares), 0.0
 	for stage, share := range shares {
 		part, h := share*e.exposure[stage], &halves[0]

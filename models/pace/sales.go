@@ -39,6 +39,8 @@ type sale struct {
 	// price and test are those of the stays that hold the night, on average.
 	price, test float64
 	booked      float64
+	// published is true when the price was Pricer's.
+	published bool
 }
 
 // recorded returns the days that the books speak for.
@@ -95,7 +97,7 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 				if i-reach <= tight {
 					s.open = stay.open(d.open[i-reach:])
 				}
-				if i-reach < priced {
+				if s.published = i-reach < priced && priced > low-reach; s.published {
 					s.price = floats.Dot(stay.Blend[:], d.price[i-reach:i+reach+1])
 					s.test = floats.Dot(stay.Blend[:], d.test[i-reach:i+reach+1])
 				}
@@ -159,9 +161,9 @@ func (d *desk) setPrices(day hotel.Date, low, high int, c charged) (priced int) 
 		if !listed {
 			break
 		}
-		d.price[priced], d.test[priced] = float64(offer.Rate)/float64(offer.Base), 0
-		if tests {
-			d.test[priced] = offer.Test
+		d.price[priced], d.test[priced] = float64(offer.Rate)/float64(offer.Base), offer.Test
+		if !tests {
+			d.price[priced], d.test[priced] = d.price[priced]/(1+offer.Test), 0
 		}
 	}
 	for i := priced; i < min(high, priced+2*reach); i++ {
@@ -178,7 +180,9 @@ func (d *desk) setBooked(day hotel.Date, holds []features.Hold, count measure) {
 	for i := range holds {
 		h := &holds[i]
 		if low, high := d.span(h); h.From == day && isNew(h) && !slices.Contains(d.open[low:high], 0) {
-			floats.AddConst(count(h), d.booked[low:high])
+			for i := low; i < high; i++ {
+				d.booked[i] += count(h, d.origin.Add(i))
+			}
 		}
 	}
 }

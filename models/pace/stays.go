@@ -21,13 +21,21 @@ type Stays struct {
 	Blend [2*reach + 1]float64 `json:"blend"`
 }
 
+// Own returns the weight of the night itself in the mean price of a stay.
+func (s *Stays) Own() float64 { return s.Blend[reach] }
+
 // A measure is what one night of a hold counts for.
-type measure func(*features.Hold) float64
+type measure func(h *features.Hold, night hotel.Date) float64
 
-func inRooms(h *features.Hold) float64 { return float64(h.Rooms) }
+func inRooms(h *features.Hold, _ hotel.Date) float64 { return float64(h.Rooms) }
 
-// inBookings counts a reservation once, whatever its rooms and nights.
-func inBookings(h *features.Hold) float64 { return 1 / float64(h.Nights()) }
+// inArrivals counts a reservation once, on its first night, whatever its rooms.
+func inArrivals(h *features.Hold, night hotel.Date) float64 {
+	if night != h.Arrival {
+		return 0
+	}
+	return 1
+}
 
 // isNew tells a booking from a later version of one.
 func isNew(h *features.Hold) bool { return h.From == h.BookedOn }
@@ -38,7 +46,7 @@ func measureStays(holds []features.Hold, from hotel.Date, count measure) (stays 
 	for i := range holds {
 		h := &holds[i]
 		for night := max(from, h.Arrival); night < h.Departure && isNew(h); night++ {
-			spans[night.Weekday()][min(reach, night.Sub(h.Arrival))][min(reach, h.Departure.Sub(night)-1)] += count(h)
+			spans[night.Weekday()][min(reach, night.Sub(h.Arrival))][min(reach, h.Departure.Sub(night)-1)] += count(h, night)
 		}
 	}
 	for weekday := range stays {

@@ -3,6 +3,7 @@ package pace
 import (
 	"math"
 	"math/rand/v2"
+	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -25,6 +26,8 @@ type town struct {
 	live func(sold float64) float64
 	// ignored makes the hotel charge base BAR whatever is published.
 	ignored bool
+	// untested leaves the test out of Pricer's prices.
+	untested bool
 	// surge multiplies the demand of some arrival days.
 	surge map[hotel.Date]float64
 }
@@ -108,6 +111,9 @@ func (w town) publish(day hotel.Date, sold map[hotel.Date]int) hotel.PriceList {
 	for night := day; night < day+townReach+3; night++ {
 		block, _ := BlockOf(night)
 		test := 0.16*float64(rand.NewPCG(w.seed, uint64(block)<<32|uint64(day/7)).Uint64()&1) - 0.08
+		if w.untested {
+			test = 0
+		}
 		list.Base, list.Tests = append(list.Base, townBase), append(list.Tests, float32(test))
 		list.Rates = append(list.Rates, hotel.Money(townBase*w.live(float64(sold[night])/float64(w.rooms))*(1+test)))
 	}
@@ -119,10 +125,14 @@ func (w town) morning(h hotel.History) *features.Morning {
 }
 
 // learn fits the models to a morning, from a prior of the given elasticity.
-func learn(m *features.Morning, prior float64) (*Model, *response.Evidence, *response.Belief) {
+func learn(t *testing.T, m *features.Morning, prior float64) (*Model, *response.Evidence, *response.Belief) {
+	t.Helper()
 	guests := &new(response.Evidence).Believe(prior).Guests
 	d := Guess(m.Property.Rooms).Refit(m, guests)
-	evidence := response.Weigh(d.Trials(m))
+	evidence, err := response.Weigh(d.Trials(m))
+	if err != nil {
+		t.Fatal(err)
+	}
 	evidence.Own = d.OwnSlope(m, guests)
 	belief := evidence.Believe(prior)
 	return d.Refit(m, &belief.Guests), evidence, belief

@@ -1,8 +1,7 @@
 package pace
 
 import (
-	"math"
-	"slices"
+	"cmp"
 
 	"pricer/features"
 	"pricer/hotel"
@@ -22,42 +21,67 @@ func BlockOf(night hotel.Date) (block int, first hotel.Date) {
 	return block, hotel.Date(block*blockNights + sunday)
 }
 
-// Trials returns the bookings made under Pricer's own rates, beside the usual.
-func (d *Model) Trials(m *features.Morning) []response.Block {
+// Trials returns each arrival date's bookings beside the usual: under Pricer's
+// rates and in the year before them, but for no more than two years back.
+func (d *Model) Trials(m *features.Morning) []response.Arrival {
+	// Left out are days on which most stays did not fit, and the thin far end of the booking curve.
+	const leastOpen, mostToCome = 0.5, 0.995
 	if len(m.PriceLists) == 0 {
 		return nil
 	}
-	first, end := max(m.PriceLists[0].AsOf, m.AsOf-2*hotel.Year), min(m.AsOf+hotel.Horizon, lastArrival(m)+1)
+	first, _ := history(m)
+	first, end := max(first, m.PriceLists[0].AsOf-hotel.Year, m.AsOf-2*hotel.Year), min(m.AsOf+hotel.Horizon, lastArrival(m)+1)
 	if first >= end {
 		return nil
 	}
-	stays, toCome := measureStays(m.Holds, first, inBookings), d.Curves.toCome()
-	daily := d.dailyBookings(m, first, end)
-	cells := make([][]trialCell, end-first)
-	for s := range sales(m, first, end, &stays, inBookings, roomy) {
-		stage, sensitivity := stageOf[s.daysOut], d.Sensitivity(s.night)
-		cells[s.night-first] = addTrial(cells[s.night-first], response.Trial{Price: response.Felt(s.price, sensitivity), Test: s.test * sensitivity,
-			Expected: s.open * daily[s.night-first][stage], Booked: s.booked, Early: toCome[stage] > 0.5})
+	stays, toCome, rooms := measureStays(m.Holds, first, inArrivals), d.Curves.toCome(), float64(m.Property.Rooms)
+	daily, byDay, entries, byHand := d.dailyArrivals(m, first, end), withinStages(m, first), d.entries(m, first, end), overridden(m)
+	arrivals := make([]response.Arrival, len(entries))
+	for i := range entries {
+		arrivals[i] = response.Arrival{Date: entries[i].night, Premium: entries[i].market.premium}
 	}
-	blocks := []response.Block{nil}
-	for i := range cells {
-		if _, start := BlockOf(first.Add(i)); start == first.Add(i) {
-			blocks = append(blocks, nil)
+	for s := range sales(m, first, end, &stays, inArrivals, roomy) {
+		i, stage := s.night-first, stageOf[s.daysOut]
+		if s.open < leastOpen || toCome[stage] > mostToCome || daily[i][stage] <= 0 || byHand[s.night] {
+			continue
 		}
-		if night := trialsOf(cells[i]); night != nil {
-			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], night)
+		day, sensitivity := s.night.Add(-s.daysOut), entries[i].sensitivity
+		t := response.Trial{Price: response.Felt(s.price, sensitivity), Untested: response.Felt(s.price/(1+s.test), sensitivity),
+			Expected: s.open * daily[i][stage] * byDay[s.daysOut], Booked: s.booked, ToCome: toCome[stage], Full: float64(m.Rooms(s.night, day)) / rooms}
+		t.Heading = t.Full + 0.8*t.ToCome*d.Season.Rooms[dayOfYear(s.night)]/rooms
+		if s.published {
+			t.Period = periodOf(day)
 		}
+		arrivals[i].Add(t)
 	}
-	return slices.DeleteFunc(blocks, func(b response.Block) bool { return b == nil })
+	return arrivals
 }
 
-// dailyBookings returns the usual bookings a day in each stage of each night.
-func (d *Model) dailyBookings(m *features.Morning, first, end hotel.Date) []ByStage {
+// overridden returns the nights that went on sale at a manager's price, and those
+// whose guests arrive just before. The manager may have known what the records do not.
+func overridden(m *features.Morning) map[hotel.Date]bool {
+	const before = 2
+	nights := make(map[hotel.Date]bool)
+	for _, decision := range m.Decisions {
+		for _, day := range []hotel.Date{decision.DecidedOn, decision.DecidedOn + 1} {
+			offer, listed := m.Offer(decision.Date, day)
+			if listed && offer.Rate == cmp.Or(decision.Rate, offer.Base.Adjust(decision.Adjustment)) {
+				for night := decision.Date - before; night <= decision.Date; night++ {
+					nights[night] = true
+				}
+			}
+		}
+	}
+	return nights
+}
+
+// dailyArrivals returns the usual bookings a day in each stage of each date's arrivals.
+func (d *Model) dailyArrivals(m *features.Morning, first, end hotel.Date) []ByStage {
 	var perRoom [7][Stages]ratio
 	for i := range m.Holds {
 		h := &m.Holds[i]
 		for night := max(h.Arrival, h.From); night < min(h.Departure, h.From+hotel.Horizon); night++ {
-			perRoom[night.Weekday()][stageOf[night-h.From]].add(1, ratio{inBookings(h), inRooms(h)})
+			perRoom[night.Weekday()][stageOf[night-h.From]].add(1, ratio{inArrivals(h, night), inRooms(h, night)})
 		}
 	}
 	daily := make([]ByStage, end-first)
@@ -71,39 +95,20 @@ func (d *Model) dailyBookings(m *features.Morning, first, end hotel.Date) []BySt
 	return daily
 }
 
-// trialCell sums the days on which a night had about the same price and test.
-// Price and Test hold sums weighted by Expected.
-type trialCell struct {
-	price, test int
-	response.Trial
-}
-
-func addTrial(cells []trialCell, t response.Trial) []trialCell {
-	const priceStep, testStep = 0.1, 0.04
-	price, test := int(math.Round(t.Price/priceStep)), int(math.Round(t.Test/testStep))
-	i := len(cells) - 1
-	for i >= 0 && (cells[i].price != price || cells[i].test != test || cells[i].Early != t.Early) {
-		i--
-	}
-	if i < 0 {
-		i, cells = len(cells), append(cells, trialCell{price, test, response.Trial{Early: t.Early}})
-	}
-	c := &cells[i]
-	c.Price, c.Test = c.Price+t.Expected*t.Price, c.Test+t.Expected*t.Test
-	c.Expected, c.Booked = c.Expected+t.Expected, c.Booked+t.Booked
-	return cells
-}
-
-// trialsOf returns a night's trials, or nil if it was never tested.
-func trialsOf(cells []trialCell) (night response.Night) {
-	if !slices.ContainsFunc(cells, func(c trialCell) bool { return c.Test != 0 }) {
-		return nil
-	}
-	for _, c := range cells {
-		if c.Expected > 0 {
-			c.Price, c.Test = c.Price/c.Expected, c.Test/c.Expected
-			night = append(night, c.Trial)
+// withinStages returns the bookings at each days out over the mean of its stage.
+// The rush on the day that a date goes on sale must not pass for the effect of that day's price.
+func withinStages(m *features.Morning, first hotel.Date) (factors [hotel.Horizon]float64) {
+	const priorBookings = 5
+	var byStage ByStage
+	for i := range m.Holds {
+		h := &m.Holds[i]
+		if daysOut := h.Arrival.Sub(h.From); isNew(h) && first <= h.Arrival && h.Arrival < m.AsOf && 0 <= daysOut && daysOut < hotel.Horizon {
+			factors[daysOut]++
+			byStage[stageOf[daysOut]]++
 		}
 	}
-	return night
+	for daysOut, stage := range stageOf {
+		factors[daysOut] = (factors[daysOut] + priorBookings) / (byStage[stage]/width(stage) + priorBookings)
+	}
+	return factors
 }

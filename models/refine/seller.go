@@ -15,7 +15,7 @@ import (
 // Guests is what a hotel believes of its guests' response to price.
 type Guests struct {
 	*response.Belief
-	// Prior is the belief before any price test.
+	// Prior is the belief before any evidence.
 	Prior *response.Belief
 	// Anchor is the weight, from 0 to 1, of the view that base BAR is the best price
 	// for a night that will not fill. Without it a mere prior would move every price.

@@ -9,29 +9,7 @@ import (
 )
 
 // Usual is the prior's mean elasticity for a hotel that gives none and never sells out.
-const Usual = 1.4
-
-// tilts are the levels by which early bookers may be more elastic than the
-// hotel's guests as a whole, and late ones less, with their prior weights.
-var tilts = [...]struct {
-	levels int
-	weight float64
-}{{-1, 0.08}, {0, 0.51}, {1, 0.26}, {2, 0.13}, {4, 0.02}}
-
-// shapeWeights favour curves that steepen as the price rises. To take guests for
-// less sensitive than they are, far above any price that they have seen, costs empty rooms.
-var shapeWeights = [shapes]float64{0.09, 0.25, 0.66}
-
-// Evidence is what a hotel's own sales say, apart from any prior: the log
-// likelihood of each sampled curve. The zero value says nothing.
-type Evidence struct {
-	Early byCurve[float64] `json:"early"`
-	Late  byCurve[float64] `json:"late"`
-	// Bookings is the number of bookings made under a price test.
-	Bookings float64 `json:"bookings"`
-	// Own is what the hotel's own prices say, or nil if they did not look random.
-	Own *Slope `json:"own,omitempty"`
-}
+const Usual = 1.5
 
 // Belief is a probability for each sampled curve.
 type Belief struct {
@@ -40,47 +18,31 @@ type Belief struct {
 	level [levels]float64
 }
 
-// Believe weighs a prior with the given mean elasticity by the
-// evidence: pₖ ∝ priorₖ × likelihoodₖ.
+// Believe weighs a prior with the given mean elasticity by the evidence:
+// pₖ ∝ priorₖ × likelihoodₖ.
+//
+// It prices by the geometric mean of the curves, which has their mean elasticity at
+// every price. The plain mean would be ruled at high prices by the least elastic
+// of them, and gamble on it.
 func (e *Evidence) Believe(prior float64) *Belief {
-	var early, late byCurve[float64]
-	b := &Belief{}
-	for shape := range shapes {
-		for level := range levels {
-			elasticity := elasticityAt(float64(level))
-			weight := shapeWeights[shape] * density(elasticity, prior) * e.Own.likelihood(elasticity)
-			for _, tilt := range tilts {
-				up, down := within(level+tilt.levels), within(level-tilt.levels)
-				p := weight * tilt.weight * math.Exp(e.Early[shape][up]+e.Late[shape][down])
-				b.level[level] += p
-				early[shape][up] += p
-				late[shape][down] += p
-			}
-		}
+	var byLevel [levels]float64
+	for level := range byLevel {
+		elasticity := elasticityAt(float64(level))
+		byLevel[level] = math.Log(density(elasticity, prior) * e.Own.likelihood(elasticity))
 	}
-	floats.Scale(1/floats.Sum(b.level[:]), b.level[:])
-	b.Early, b.Late = *meanCurve(&early), *meanCurve(&late)
+	logs := make([]float64, len(candidates()))
+	for i, c := range candidates() {
+		logs[i] = byLevel[c.level] + c.logWeight + e.logLikelihood(c.coefficients)
+	}
+	var mean coefficients
+	b, total := &Belief{}, floats.LogSumExp(logs)
+	for i, c := range candidates() {
+		p := math.Exp(logs[i] - total)
+		b.level[c.level] += p
+		floats.AddScaled(mean[:], p, c.coefficients[:])
+	}
+	b.Late, b.Early = *shape(mean[:2]).curve(), *shape(mean[2:]).curve()
 	return b
-}
-
-// meanCurve returns the weighted geometric mean of the sampled curves, which has
-// their mean elasticity at every price. The plain mean would be ruled at high
-// prices by the least elastic of them, and gamble on it.
-func meanCurve(weights *byCurve[float64]) *Curve {
-	var byShape [shapes]float64
-	total := 0.0
-	for shape := range weights {
-		for level, weight := range weights[shape] {
-			byShape[shape], total = byShape[shape]+weight*elasticityAt(float64(level)), total+weight
-		}
-	}
-	return NewCurve(func(price float64) float64 {
-		logSales := 0.0
-		for shape, e := range byShape {
-			logSales -= e / total * climb(shape, price)
-		}
-		return math.Exp(logSales)
-	})
 }
 
 // density is the prior of log elasticity, a mixture of two normals: most hotels are near the mean, but
@@ -92,8 +54,6 @@ func density(elasticity, mean float64) float64 {
 	}
 	return (1-unusual)*logNormal(spread) + unusual*logNormal(wideSpread)
 }
-
-func within(level int) int { return max(0, min(levels-1, level)) }
 
 // Estimate is the absolute price elasticity at base BAR.
 type Estimate struct {

@@ -1,9 +1,13 @@
 package response
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"pricer/hotel"
 )
 
 func TestThePriorHasItsStatedMeanAndIsNotClear(t *testing.T) {
@@ -16,12 +20,11 @@ func TestThePriorHasItsStatedMeanAndIsNotClear(t *testing.T) {
 	}
 }
 
-func TestEveryCurveFallsFromOneAtBaseBAR(t *testing.T) {
-	for _, curves := range sampled() {
-		for _, c := range curves {
-			if math.Abs(c.Sales(1)-1) > 1e-9 || c.Sales(0.7) <= 1 || c.Sales(1.5) >= 1 || c.Sales(9) > c.Sales(1.5) {
-				t.Fatalf("sales of %g, %g and %g at 0.7, 1 and 1.5", c.Sales(0.7), c.Sales(1), c.Sales(1.5))
-			}
+func TestEveryCurveFallsThroughOneAtBaseBAR(t *testing.T) {
+	for _, candidate := range candidates() {
+		c := shape(candidate.coefficients[:2]).curve()
+		if math.Abs(c.Sales(1)-1) > 1e-9 || c.Sales(1.5) >= 1 || !slices.IsSortedFunc(c[:], func(a, b float64) int { return cmp.Compare(b, a) }) {
+			t.Fatalf("%.2f sells %.2f", candidate.coefficients, c)
 		}
 	}
 }
@@ -29,16 +32,20 @@ func TestEveryCurveFallsFromOneAtBaseBAR(t *testing.T) {
 // Bookings fall on a straight line, 1 - e × test, which is none of the sampled curves.
 func TestEarlyAndLateGuestsAreToldApart(t *testing.T) {
 	const early, late = 2.0, 0.9
-	blocks := make([]Block, 60)
-	for i := range blocks {
-		level := 0.5 + float64(i%5)/4
-		var night Night
+	arrivals := make([]Arrival, 200)
+	for i := range arrivals {
+		a, usual := &arrivals[i], 50*(0.5+float64(i%5)/4)
+		a.Date = hotel.Date(i)
 		for _, test := range []float64{-0.08, 0.08} {
-			night = append(night, Trial{1 + test, test, 200, level * 200 * (1 - early*test), true}, Trial{1 + test, test, 200, level * 200 * (1 - late*test), false})
+			a.Add(Trial{Price: 1 + test, Untested: 1, Expected: 50, Booked: usual * (1 - early*test), ToCome: 0.8, Period: 1})
+			a.Add(Trial{Price: 1 + test, Untested: 1, Expected: 50, Booked: usual * (1 - late*test), ToCome: 0.2, Period: 1})
 		}
-		blocks[i] = Block{night}
 	}
-	b := Weigh(blocks).Believe(Usual)
+	evidence, err := Weigh(arrivals)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := evidence.Believe(Usual)
 	if math.Abs(b.Early.Elasticity()-early) > 0.2 || math.Abs(b.Late.Elasticity()-late) > 0.15 {
 		t.Errorf("elasticities of %.2f early and %.2f late, want %g and %g", b.Early.Elasticity(), b.Late.Elasticity(), early, late)
 	}

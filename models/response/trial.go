@@ -1,74 +1,52 @@
 package response
 
-// Trial sums the days on which a night was sold at about one price.
-type Trial struct {
-	// Price is what guests were asked, and Test the random share of it.
-	Price, Test float64
-	// Expected is the usual number of bookings at base BAR, and Booked the number made.
-	Expected, Booked float64
-	// Early tells the earlier half of a night's bookings from the later.
-	Early bool
-}
+import (
+	"math"
 
-// Night is the trials of one night, whose demand may be above or below the usual
-// by an unknown factor.
-type Night []Trial
-
-// Block is a run of nights that shared their tests, and a part of that factor.
-type Block []Night
-
-// Trials are scored in groups: the late and the early ones, each well below,
-// around and well above base BAR. The bands' differing slopes tell the shapes apart.
-const (
-	bands  = 3
-	groups = 2 * bands
+	"pricer/hotel"
 )
 
-func (t *Trial) group() (group int) {
-	if untested := t.Price / (1 + t.Test); untested >= 1.2 {
-		group = 2
-	} else if untested >= 0.87 {
-		group = 1
-	}
-	if t.Early {
-		group += bands
-	}
-	return group
+// Trial sums days on which the guests of one arrival date were asked about one price.
+type Trial struct {
+	// Price is what they were asked, and Untested the same without its random test.
+	Price, Untested float64
+	// Expected is the usual number of bookings at base BAR, and Booked the number made.
+	Expected, Booked float64
+	// ToCome is the share of the date's demand that books later.
+	ToCome float64
+	// Full is the share of the rooms on the books, and Heading that with the usual pickup.
+	Full, Heading float64
+	// Period numbers the weeks in which the bookings were made. It is zero if the rates were not Pricer's.
+	Period int
 }
 
-// reading is a trial, with its test measured from the mean test of its group.
-// While few coins have been tossed, they may mostly have fallen one way; the
-// tests would then stand in for the rest of the price, which followed demand.
-type reading struct {
-	Trial
-	group int
-	nudge float64
+// Arrival is the trials of one arrival date.
+type Arrival struct {
+	Date hotel.Date
+	// Premium is how much dearer competitors were than for the nights around, as a log.
+	Premium float64
+	trials  []Trial
 }
 
-// readings returns the trials by block and night, and the bookings made under a test.
-func readings(blocks []Block) (all [][][]reading, tested float64) {
-	var sums, weights [groups]float64
-	all = make([][][]reading, len(blocks))
-	for i, block := range blocks {
-		for _, night := range block {
-			trials := make([]reading, len(night))
-			for j, t := range night {
-				trials[j] = reading{Trial: t, group: t.group()}
-				if g := t.group(); t.Test != 0 {
-					sums[g], weights[g], tested = sums[g]+t.Expected*t.Test, weights[g]+t.Expected, tested+t.Booked
-				}
-			}
-			all[i] = append(all[i], trials)
+// Add takes the next day of selling, which must have Expected above zero.
+//
+// Days are summed at the nearest step of price. Their mean price would not do: a
+// price rises after bookings, so it would make the dearer trials look the busier.
+func (a *Arrival) Add(day Trial) {
+	const (
+		step = 0.04
+		// More bookings in a day than party plus surge times the usual are taken for one group's rooms.
+		party, surge = 2, 4
+	)
+	round := func(price float64) float64 { return 1 + step*math.Round((price-1)/step) }
+	day.Booked = min(day.Booked, party+surge*day.Expected)
+	day.Expected *= 1 - Usual*(day.Price-round(day.Price))
+	day.Price, day.Untested = round(day.Price), round(day.Untested)
+	for i := len(a.trials) - 1; i >= 0 && a.trials[i].ToCome == day.ToCome && a.trials[i].Period == day.Period; i-- {
+		if t := &a.trials[i]; t.Price == day.Price && t.Untested == day.Untested {
+			t.Expected, t.Booked = t.Expected+day.Expected, t.Booked+day.Booked
+			return
 		}
 	}
-	for _, block := range all {
-		for _, night := range block {
-			for j, r := range night {
-				if r.Test != 0 {
-					night[j].nudge = r.Test - sums[r.group]/weights[r.group]
-				}
-			}
-		}
-	}
-	return all, tested
+	a.trials = append(a.trials, day)
 }

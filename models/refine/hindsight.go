@@ -11,14 +11,6 @@ import (
 // byBucket holds a number for each bucket.
 type byBucket [features.Buckets]float64
 
-// inBuckets sums a night's demand from that many days out on.
-func inBuckets(demand *[hotel.Horizon]float64, daysOut int) (sums byBucket) {
-	for b := range features.Bucket(features.Buckets) {
-		sums[b] = floats.Sum(demand[min(daysOut+1, b.Start()):min(daysOut+1, end(b))])
-	}
-	return sums
-}
-
 // end returns the first days out past b.
 func end(b features.Bucket) int {
 	if b == features.Buckets-1 {
@@ -27,54 +19,36 @@ func end(b features.Bucket) int {
 	return (b + 1).Start()
 }
 
-// view is a night that is over, as it stood some days before.
-type view struct {
+// night is a night that is over, cut into the spells in which it was sold, the earliest first.
+type night struct {
 	*pace.Past
-	daysOut int
-	// rooms is the demand of the days that the view stands for, and toCome that
-	// from the view on.
-	rooms  float64
-	toCome byBucket
-	// free counts the rooms not yet taken by guests who went on to stay.
-	free float64
+	spells []spell
 }
 
-// views looks at each night a few times in each bucket, unless it was full by
-// then or nobody wanted it, when no price would have mattered.
-func views(m *features.Morning, past []pace.Past) []view {
-	const looks = 3
-	var all []view
-	kept := keptRooms(m, past)
+// spell is some days of selling a night, and the cell that it was in halfway through them.
+type spell struct {
+	cell
+	// rooms is the demand of those days at base BAR, and stake what it would pay.
+	rooms, stake float64
+}
+
+// nightsOf cuts each bucket into a few spells, and leaves out those in which nobody wanted the night.
+func nightsOf(m *features.Morning, past []pace.Past) []night {
+	const cuts = 3
+	nights := make([]night, len(past))
 	for i := range past {
-		p := &past[i]
-		for b := range features.Bucket(features.Buckets) {
-			for look := range looks {
-				from, to := b.Start()+look*(end(b)-b.Start())/looks, b.Start()+(look+1)*(end(b)-b.Start())/looks
-				v := view{Past: p, daysOut: (from + to) / 2, rooms: floats.Sum(p.Demand[from:to])}
-				if v.rooms > 0 && m.Rooms(v.Night, v.Night.Add(-v.daysOut)) < m.Property.Rooms {
-					v.toCome, v.free = inBuckets(&p.Demand, v.daysOut), float64(m.Property.Rooms)-floats.Sum(kept[v.Night][v.daysOut+1:])
-					all = append(all, v)
-				}
+		n := &nights[i]
+		n.Past = &past[i]
+		for part := features.Buckets*cuts - 1; part >= 0; part-- {
+			b := features.Bucket(part / cuts)
+			days := end(b) - b.Start()
+			from, to := b.Start()+part%cuts*days/cuts, b.Start()+(part%cuts+1)*days/cuts
+			rooms, day := floats.Sum(n.Demand[from:to]), n.Night.Add(-(from+to)/2)
+			if stake := rooms * m.Property.Currency.Major(m.BaseBAR(n.Night).Rate); stake > 0 {
+				state := m.State(n.Night, day, features.Estimates{Forecast: m.PickupForecast(n.Night, day)})
+				n.spells = append(n.spells, spell{cellOf(state.Factors(), b), rooms, stake})
 			}
 		}
 	}
-	return all
-}
-
-// keptRooms returns the rooms that were stayed on each night, by the days out at
-// which they were booked.
-func keptRooms(m *features.Morning, past []pace.Past) map[hotel.Date]*[hotel.Horizon + 1]float64 {
-	kept := make(map[hotel.Date]*[hotel.Horizon + 1]float64, len(past))
-	for i := range past {
-		kept[past[i].Night] = new([hotel.Horizon + 1]float64)
-	}
-	for i := range m.Holds {
-		h := &m.Holds[i]
-		for night := h.Arrival; night < h.Departure && h.Until == features.Open; night++ {
-			if byDaysOut := kept[night]; byDaysOut != nil {
-				byDaysOut[max(0, min(hotel.Horizon, night.Sub(h.BookedOn)))] += float64(h.Rooms)
-			}
-		}
-	}
-	return kept
+	return nights
 }

@@ -29,7 +29,7 @@ func (c cell) covers(other cell) bool {
 	return c.bucket == other.bucket
 }
 
-// tally sums the views of one cell, each weighted by the revenue at stake.
+// tally sums the spells of one cell, each weighted by the revenue at stake.
 type tally struct {
 	cell
 	weight, sum, squares float64
@@ -40,22 +40,23 @@ type tally struct {
 	week, weekSquares float64
 }
 
-// add takes the views in order of night.
-func (t *tally) add(v *view, weight, best float64, filled bool) {
-	t.weight, t.sum, t.squares, t.rooms = t.weight+weight, t.sum+weight*best, t.squares+weight*best*best, t.rooms+v.rooms
-	if v.Night/7 != t.lastNight/7 {
+// add takes the spells in order of night.
+func (t *tally) add(night hotel.Date, sp spell, l lesson, filled bool) {
+	weight := sp.stake * l.open
+	t.weight, t.sum, t.squares, t.rooms = t.weight+weight, t.sum+weight*l.best, t.squares+weight*l.best*l.best, t.rooms+sp.rooms
+	if night/7 != t.lastNight/7 {
 		t.week = 0
 	}
 	t.weekSquares, t.week = t.weekSquares+weight*(weight+2*t.week), t.week+weight
-	if v.Night != t.lastNight {
-		t.lastNight, t.nights = v.Night, t.nights+1
+	if night != t.lastNight {
+		t.lastNight, t.nights = night, t.nights+1
 		if filled {
 			t.filled++
 		}
 	}
 }
 
-// weeks returns the number of independent observations that the views amount to:
+// weeks returns the number of independent observations that the spells amount to:
 // the nights of one week rise and fall together.
 func (t *tally) weeks() float64 { return t.weight * t.weight / t.weekSquares }
 
@@ -68,33 +69,33 @@ type observations struct {
 }
 
 func observe(m *features.Morning, past []pace.Past, guests Guests) *observations {
-	e := guests.Estimate()
-	believed := newSeller(past, guests, 1, m.Property.Guardrails)
+	e, nights, rooms, limits := guests.Estimate(), nightsOf(m, past), float64(m.Property.Rooms), m.Property.Guardrails
+	s := newSeller(past, guests, 1, limits)
+	believed := s.lessons(nights, rooms)
 	guests.Anchor = 0
-	low, high := newSeller(past, guests, e.Low/e.Elasticity, m.Property.Guardrails), newSeller(past, guests, e.High/e.Elasticity, m.Property.Guardrails)
+	dear := newSeller(past, guests, e.Low/e.Elasticity, limits).lessons(nights, rooms)
+	cheap := newSeller(past, guests, e.High/e.Elasticity, limits).lessons(nights, rooms)
 	o, tallies := &observations{}, make(map[cell]*tally)
 	var weights byBucket
-	for _, v := range views(m, past) {
-		day := v.Night.Add(-v.daysOut)
-		state := m.State(v.Night, day, features.Estimates{Forecast: m.PickupForecast(v.Night, day)})
-		c, weight := cellOf(state.Factors(), features.BucketOf(v.daysOut)), v.rooms*state.BaseBAR
-		if weight == 0 {
-			continue
+	for i, n := range nights {
+		filled := s.fills(&n, rooms)
+		for j, sp := range n.spells {
+			l := believed[i][j]
+			if l.open < 0.01 {
+				continue
+			}
+			if tallies[sp.cell] == nil {
+				tallies[sp.cell] = &tally{cell: sp.cell}
+				o.tallies = append(o.tallies, tallies[sp.cell])
+			}
+			tallies[sp.cell].add(n.Night, sp, l, filled)
+			o.doubt[sp.bucket] += sp.stake * l.open * (dear[i][j].best - cheap[i][j].best) / 2
+			weights[sp.bucket] += sp.stake * l.open
 		}
-		if tallies[c] == nil {
-			tallies[c] = &tally{cell: c}
-			o.tallies = append(o.tallies, tallies[c])
-		}
-		best, filled := believed.best(&v)
-		tallies[c].add(&v, weight, best, filled)
-		dear, _ := low.best(&v)
-		cheap, _ := high.best(&v)
-		o.doubt[c.bucket] += weight * (dear - cheap) / 2
-		weights[c.bucket] += weight
 	}
 	for b := range o.doubt {
 		if weights[b] > 0 {
-			o.doubt[b] /= weights[b]
+			o.doubt[b] = math.Abs(o.doubt[b]) / weights[b]
 		} else if b > 0 {
 			o.doubt[b] = o.doubt[b-1]
 		}
@@ -122,4 +123,18 @@ func (o *observations) evidence(c cell) (e Evidence) {
 	}
 	e.Rooms, e.Filled = math.Round(e.Rooms), math.Round(100*float64(filled)/float64(max(1, e.Nights)))/100
 	return e
+}
+
+// signs returns the mean of each factor where it was known.
+func (o *observations) signs() (means signs) {
+	for i := range means {
+		var sum, weight float64
+		for _, t := range o.tallies {
+			sum, weight = sum+t.weight*float64(t.factors[i]), weight+t.weight*math.Abs(float64(t.factors[i]))
+		}
+		if weight > 0 {
+			means[i] = sum / weight
+		}
+	}
+	return means
 }

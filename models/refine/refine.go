@@ -1,7 +1,7 @@
 // Package refine proposes a better rule table from what a hotel has observed.
 //
-// Once a night is over, its demand is known, and with the learned price response
-// so is the price that it should have had at each days out. Each such price is an
+// Once a night is over, its demand is known, and with the learned price response it
+// can be sold again at other prices. What it asks for at each days out is an
 // observation of the best δ for the state that the night was in. One correlated
 // belief over the table takes them all in, so that a cell seldom visited learns
 // from similar states and buckets.

@@ -36,8 +36,9 @@ type seller struct {
 func newSeller(past []pace.Past, guests Guests, stretch float64, limits hotel.Guardrails) *seller {
 	var demand, later byBucket
 	for i := range past {
-		sums := inBuckets(&past[i].Demand, hotel.Horizon)
-		floats.Add(demand[:], sums[:])
+		for b := range features.Bucket(features.Buckets) {
+			demand[b] += floats.Sum(past[i].Demand[b.Start():end(b)])
+		}
 	}
 	floats.CumSum(later[:], demand[:])
 	s := &seller{anchor: guests.Anchor, limits: limits}
@@ -50,37 +51,23 @@ func newSeller(past []pace.Past, guests Guests, stretch float64, limits hotel.Gu
 	return s
 }
 
-// price returns the best price of v's night in a bucket. The anchor enters as the
-// cost per room at which base BAR is the prior's best price.
-func (s *seller) price(v *view, b features.Bucket, value float64) float64 {
-	menu := adp.Menu{Prices: s.prices[b], Sensitivity: v.Sensitivity, Cost: s.anchor * (1 - 1/(v.Sensitivity*s.priors[b])),
-		Low: 1 + s.limits.MinAdjustment, High: 1 + s.limits.MaxAdjustment}
+// cost is the anchor, as the cost per room at which base BAR is the prior's best price.
+func (s *seller) cost(n *night, b features.Bucket) float64 {
+	return s.anchor * (1 - 1/(n.Sensitivity*s.priors[b]))
+}
+
+// price returns the best price of a night in a bucket when a room is worth value.
+func (s *seller) price(n *night, b features.Bucket, value float64) float64 {
+	menu := adp.Menu{Prices: s.prices[b], Sensitivity: n.Sensitivity, Cost: s.cost(n, b), Low: response.MinPrice, High: response.MaxPrice}
 	return menu.Price(value)
 }
 
-func (s *seller) oversold(v *view, value float64) bool {
-	sold := 0.0
-	for b := range features.BucketOf(v.daysOut) + 1 {
-		sold += v.toCome[b] * s.curves[b].Sales(response.Felt(s.price(v, b, value), v.Sensitivity))
-	}
-	return sold > v.free
+// sales returns the share of a night's demand at base BAR that buys at a price.
+func (s *seller) sales(n *night, b features.Bucket, price float64) float64 {
+	return s.curves[b].Sales(response.Felt(price, n.Sensitivity))
 }
 
-// best returns the adjustment that the view should have had, and whether the
-// night could be filled. A room is worth the least value at which the best prices
-// sell no more than the free rooms.
-func (s *seller) best(v *view) (adjustment float64, filled bool) {
-	const halvings, mostValue = 12, 4
-	low, high := 0.0, 0.0
-	if filled = s.oversold(v, 0); filled {
-		high = mostValue
-		for range halvings {
-			if middle := (low + high) / 2; s.oversold(v, middle) {
-				low = middle
-			} else {
-				high = middle
-			}
-		}
-	}
-	return s.price(v, features.BucketOf(v.daysOut), high) - 1, filled
+// allowed keeps an adjustment within the guardrails.
+func (s *seller) allowed(adjustment float64) float64 {
+	return max(s.limits.MinAdjustment, min(s.limits.MaxAdjustment, adjustment))
 }

@@ -50,7 +50,7 @@ type nightPlan struct {
 	// Value is that of the last free room, Price the best price, and Unfilled the
 	// best price were rooms worth nothing. All are multiples of base BAR.
 	Value, Price, Unfilled float64
-	// Spilled is the part of Price that stands in for the rises of neighbours at their bound.
+	// Spilled is added to the adjustment, to stand in for the rises of neighbours at their bound.
 	Spilled float64
 }
 
@@ -62,7 +62,7 @@ const (
 	deadBand = 0.015
 )
 
-// Propose returns the best price of each night, drawn toward base BAR where little is known.
+// Propose returns the best price of each night.
 func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 	plan, err := o.plan(s)
 	if err != nil {
@@ -72,8 +72,7 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 	proposals := make([]Proposal, len(s.States))
 	for i := range proposals {
 		n, state := &plan.Nights[i], &s.States[i]
-		trust := max(leastTrust, plan.History) * (1 - n.Unseen/2)
-		p := Proposal{Adjustment: steady(s, state.Date, trust*(n.Price-1)), RoomValue: s.Property.Currency.Money(n.Value * state.BaseBAR)}
+		p := Proposal{Adjustment: steady(s, state.Date, plan.move(n)+n.Spilled), RoomValue: s.Property.Currency.Money(n.Value * state.BaseBAR)}
 		if n.Absent {
 			p.Adjustment = max(0, p.Adjustment)
 		} else {
@@ -83,6 +82,11 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 		proposals[i] = p
 	}
 	return proposals, nil
+}
+
+// move returns the night's best adjustment, drawn toward base BAR where little is known.
+func (plan *strategy) move(n *nightPlan) float64 {
+	return max(leastTrust, plan.History) * (1 - n.Unseen/2) * (n.Price - 1)
 }
 
 // steady rounds an adjustment to a tenth of a point, or keeps yesterday's
@@ -114,6 +118,7 @@ func (o Optimizer) plan(s *Situation) (*strategy, error) {
 		plan.Nights = append(plan.Nights, nightPlan{Night: n, Books: float64(m.Rooms(m.AsOf.Add(i), m.AsOf))})
 	}
 	o.price(plan, s, d.Pace, g)
+	plan.spill(s)
 	return plan, nil
 }
 

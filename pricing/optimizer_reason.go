@@ -27,12 +27,15 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	if n.Absent && n.Price < 1-noticeable {
 		sentences = append(sentences, "The books hold no data for this night, which is no reason for a discount.")
 	} else if math.Abs(n.Unfilled-1) >= noticeable {
-		e := plan.Estimate()
-		sentences = append(sentences, fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f), which alone calls for %+.0f%%.",
-			e.Elasticity, e.Low, e.High, 100*(n.Unfilled-1)))
+		e, given := plan.Estimate(), "alone"
+		if math.Abs(n.Dearer) >= 0.05 {
+			given = fmt.Sprintf("with competitors at %+.0f%% on their usual", 100*n.Dearer)
+		}
+		sentences = append(sentences, fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f), which %s calls for %+.0f%%.",
+			e.Elasticity, e.Low, e.High, given, 100*(n.Unfilled-1)))
 	}
 	if n.Spilled >= 2*noticeable {
-		sentences = append(sentences, fmt.Sprintf("Its guests also take rooms on a night that max_adjustment holds down, which adds %.0f%%.", 100*n.Spilled))
+		sentences = append(sentences, fmt.Sprintf("Its guests also take rooms on a night that a guardrail holds down, which adds %.0f%%.", 100*n.Spilled))
 	}
 	if p.Test != 0 {
 		sentences = append(sentences, fmt.Sprintf("Where the guardrails allow, a random price test of %+.1f%% is added to learn how guests respond.", 100*p.Test))

@@ -93,30 +93,6 @@ func (o Optimizer) price(plan *strategy, s *Situation, usual *pace.Model, g gues
 		heldBack := max(0, menu.Price(0)-n.Unfilled)
 		n.Price = t.temper(max(n.Unfilled, menu.Price(value)-heldBack))
 	}
-	plan.spill(&s.Property)
-}
-
-// spill moves a rise that a night's bound forbids onto the nights that share its
-// guests, who pay the sum. Otherwise they would take the scarce room too cheaply.
-func (plan *strategy) spill(p *hotel.Property) {
-	const eagerness, mostExcess = 1.5, 0.7
-	excess := make([]float64, len(plan.Nights))
-	for i, n := range plan.Nights {
-		if n.Value > 0 && n.Books < float64(p.Rooms) {
-			excess[i] = max(0, min(mostExcess, n.Price-1-p.Guardrails.MaxAdjustment))
-		}
-	}
-	for i := range plan.Nights {
-		n := &plan.Nights[i]
-		for side, shares := range [2][]float64{n.Stays.Before[:], n.Stays.After[:]} {
-			for j, share := range shares {
-				if k := i + (2*side-1)*(j+1); k >= 0 && k < len(excess) {
-					n.Spilled += eagerness * share * n.Stays.Own() * excess[k]
-				}
-			}
-		}
-		n.Price += n.Spilled
-	}
 }
 
 func (n *nightPlan) problem(p *hotel.Property, base float64, t *tariff) adp.Night {

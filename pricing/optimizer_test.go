@@ -194,12 +194,18 @@ func TestARiseThatTheBoundForbidsMovesToTheNightsBesideIt(t *testing.T) {
 	h.Reservations = append(h.Reservations, slices.Repeat([]hotel.Reservation{oneNight(runDay+20, runDay-3)}, 15)...)
 	d := pricing.TrainResponse(features.NewMorning(p, h, runDay))
 	free := optimized(t, features.NewMorning(p, h, runDay), d)
-	p.Guardrails.MaxAdjustment = 0.2
-	bound := optimized(t, features.NewMorning(p, h, runDay), d)
-	if free[20].Adjustment < 0.3 || bound[20].Adjustment != 0.2 {
-		t.Fatalf("the busy night has %+v, and with the bound %+v", free[20], bound[20])
+	relative, absolute, shut := p, p, p
+	relative.Guardrails.MaxAdjustment, absolute.Guardrails.MaxRate, shut.Guardrails.MaxAdjustment = 0.2, 12000, 0
+	for _, p := range []hotel.Property{relative, absolute} {
+		bound := optimized(t, features.NewMorning(p, h, runDay), d)
+		if free[20].Adjustment < 0.3 || bound[20].Rate != 12000 {
+			t.Fatalf("the busy night has %+v, and with the bound %+v", free[20], bound[20])
+		}
+		if bound[21].Adjustment < free[21].Adjustment+0.02 || !strings.Contains(bound[21].Reason, "holds down") || bound[40].Rate != free[40].Rate {
+			t.Errorf("the next night goes from %+v to %+v", free[21], bound[21])
+		}
 	}
-	if bound[21].Adjustment < free[21].Adjustment+0.02 || !strings.Contains(bound[21].Reason, "max_adjustment") || bound[40].Adjustment != free[40].Adjustment {
-		t.Errorf("the next night goes from %+v to %+v", free[21], bound[21])
+	if next := optimized(t, features.NewMorning(shut, h, runDay), d)[21]; strings.Contains(next.Reason, "holds down") {
+		t.Errorf("with no rise allowed: %+v", next)
 	}
 }

@@ -70,8 +70,32 @@ func TestOverriddenNightsTeachNothing(t *testing.T) {
 	_, with, _ := learn(t, w.morning(h), response.Usual)
 	h.Decisions = nil
 	_, without, _ := learn(t, w.morning(h), response.Usual)
-	// 15 nights, each with the two dates before it, have about 30 bookings a date.
-	within(t, "the bookings left out", without.Bookings-with.Bookings, 15*3*30, 0.15)
+	// Each of the 15 nights loses its own arrivals, a fifth of those two days before, and those
+	// of the day before whole, since half of their stays no longer fit.
+	within(t, "the bookings left out", without.Bookings-with.Bookings, 15*30*2.2, 0.15)
+}
+
+// Guests pay the usual rate, as when the base that was uploaded lacked a digit or had one too many.
+func TestANightPublishedFarFromItsBaseMovesNeitherTheBeliefNorItsNeighbours(t *testing.T) {
+	for _, base := range []hotel.Money{townBase / 8, townBase / 3, townBase * 10} {
+		t.Run(fmt.Sprint(base), func(t *testing.T) {
+			t.Parallel()
+			w := town{rooms: 300, arrivals: 30, elasticity: 1.5, swing: 0.1, live: func(float64) float64 { return 1 }}
+			h := w.trade()
+			d, _, clean := learn(t, w.morning(h), response.Usual)
+			before := d.Forecast(w.morning(h), 30, &clean.Guests)
+			for _, list := range h.PriceLists {
+				for _, night := range []hotel.Date{today - 150, today - 90, today - 40, today + 10} {
+					if i := night.Sub(list.AsOf); 0 <= i && i < len(list.Base) {
+						list.Base[i] = base
+					}
+				}
+			}
+			d, _, belief := learn(t, w.morning(h), response.Usual)
+			within(t, "the elasticity", belief.Estimate().Elasticity, clean.Estimate().Elasticity, 0.1)
+			within(t, "the surge two nights before", d.Forecast(w.morning(h), 30, &belief.Guests)[8].Surge, before[8].Surge, 0.15)
+		})
+	}
 }
 
 func TestTestsThatWereNotChargedTeachNothing(t *testing.T) {

@@ -28,8 +28,9 @@ type Night struct {
 	// Lump is the variance over the mean of the demand to come, doubt about Surge included.
 	Lump  float64
 	Stays *Stays
-	// Sensitivity is the night's price elasticity over the hotel's.
-	Sensitivity float64
+	// Sensitivity is the night's price elasticity over the hotel's, and Dearer the
+	// part in it of competitors: the share by which they are dearer than usual.
+	Sensitivity, Dearer float64
 	// TurnedAway is the demand so far that did not book because of the price or a
 	// full night, less what a discount drew in. It counts only guests who would have stayed.
 	TurnedAway float64
@@ -66,7 +67,7 @@ func (d *Model) Forecast(m *features.Morning, nights int, guests *response.Guest
 			n := d.night(e, daysOut, drift*surge*d.expected(e, m.Property.Events))
 			n.Surge, n.Lump = drift*surge, d.Noise.Lump+floats.Sum(n.Demand)*belief.Covariance[i][i]/max(1, surge)
 			n.Stays, n.Sensitivity, n.Rivals = &d.Stays[e.night.Weekday()], e.sensitivity, d.Rivals.lift(e.market)
-			n.Absent = paces[daysOut+margin].absent
+			n.Absent, n.Dearer = paces[daysOut+margin].absent, math.Expm1(e.market.gap)
 			forecast[daysOut] = n
 		}
 	}

@@ -27,9 +27,12 @@ func (d *Model) Hindsight(m *features.Morning, nights int, guests *response.Gues
 	for _, e := range d.ledger(m, max(first, end.Add(-nights)), end, guests) {
 		shares := d.Curves.shares(e.night)
 		if seen := e.seen(shares); seen > leastSeen && e.rooms() > 0 {
+			// What was missed is guessed from the usual demand too: one early booking that fills an inn is no surge.
+			usual, trust := d.expected(&e, m.Property.Events), d.Noise.Lump/(d.Noise.Surge+d.swing())
+			whole := usual * (e.rooms() + trust) / (usual*seen + trust)
 			p, stays := Past{Night: e.night, Sensitivity: e.sensitivity}, 1.0
 			for daysOut, stage := range stageOf {
-				missed := e.rooms() / seen * shares[stage] * (1 - e.exposure[stage])
+				missed := whole * shares[stage] * (1 - e.exposure[stage])
 				p.Demand[daysOut] = stays * max(0, e.booked[stage]+missed) / width(stage)
 				stays *= math.Exp(-d.Hazard[stageOf[min(daysOut+1, hotel.Horizon-1)]])
 			}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/models/recursive"
@@ -13,10 +15,10 @@ import (
 // for a night that was not shopped.
 type market struct {
 	shopped bool
-	// gap is their rate over base BAR, less its mean over the year.
+	// gap is the rate over base BAR of those with rooms, less its mean over the year.
 	gap float64
-	// premium is the part of the gap that neither the weekday nor the nights around
-	// it share, and before is the sum of the premiums of a stay's earlier nights.
+	// premium is the part of the gap, sell-outs included, that neither the weekday nor
+	// the nights around it share, and before is the sum of the premiums of a stay's earlier nights.
 	premium, before float64
 }
 
@@ -29,10 +31,10 @@ func (at market) sensitivity() float64 { return math.Exp(-at.gap) }
 
 // markets returns that of each night from first up to end.
 func (d *Model) markets(m *features.Morning, first, end hotel.Date) []market {
-	const around = 10
+	const around, soldOut = 10, 0.25 // the latter is the gap of a competitor with no rooms left
 	from := min(first, m.AsOf-hotel.Year) - around
-	gaps := gapsOf(m, from, max(first, end)+around)
-	plain := lessWeekdays(gaps)
+	gaps, full := gapsOf(m, from, max(first, end, m.AsOf+hotel.Horizon+margin)+around)
+	plain := lessWeekdays(floats.AddScaledTo(make([]float64, len(gaps)), gaps, soldOut, full))
 	bounded := func(x float64) float64 { return max(-widestGap, min(widestGap, x)) }
 	all := make([]market, len(gaps))
 	for i := first.Sub(from) - reach; i < len(all); i++ {
@@ -40,18 +42,21 @@ func (d *Model) markets(m *features.Morning, first, end hotel.Date) []market {
 			continue
 		}
 		all[i] = market{shopped: true, gap: bounded(gaps[i]), premium: bounded(plain[i] - medianAround(plain, i, around))}
+		if full[i] == 1 { // none has rooms, which says nothing if they are simply shut
+			all[i].gap = max(0, all[i].premium)
+		}
 		for j, share := range d.Stays[from.Add(i).Weekday()].Before[:min(reach, i)] {
 			all[i].before += share * all[i-j-1].premium
 		}
 	}
-	return all[first.Sub(from) : len(all)-around]
+	return all[first.Sub(from):max(first, end).Sub(from)]
 }
 
-// gapsOf returns each night's gap, or NaN. Every competitor counts from its own
-// mean, so that it matters little which of them were shopped. A night that is over
-// is taken as it stood a week before.
-func gapsOf(m *features.Morning, first, end hotel.Date) []float64 {
-	const lead, soldOut = 7, 0.25 // the latter is the gap of a competitor with no rooms left
+// gapsOf returns each night's gap, or NaN, and the share of competitors that are sold
+// out. Every one counts from its own mean, so that it matters little which of them were
+// shopped. A night that is over is taken as it stood a week before.
+func gapsOf(m *features.Morning, first, end hotel.Date) (gaps, full []float64) {
+	const lead = 7
 	gap := func(c hotel.CompetitorRate) float64 {
 		return math.Log(float64(c.Rate) / float64(m.BaseBAR(c.Date).Rate))
 	}
@@ -70,7 +75,7 @@ func gapsOf(m *features.Morning, first, end hotel.Date) []float64 {
 			}
 		}
 	}
-	gaps := slices.Repeat([]float64{math.NaN()}, len(shops))
+	gaps, full = slices.Repeat([]float64{math.NaN()}, len(shops)), make([]float64, len(shops))
 	for i, rates := range shops {
 		var open recursive.Moments
 		for _, c := range rates {
@@ -79,10 +84,10 @@ func gapsOf(m *features.Morning, first, end hotel.Date) []float64 {
 			}
 		}
 		if len(rates) > 0 {
-			gaps[i] = open.Mean + soldOut*(1-float64(open.Count)/float64(len(rates)))
+			gaps[i], full[i] = open.Mean, 1-float64(open.Count)/float64(len(rates))
 		}
 	}
-	return gaps
+	return gaps, full
 }
 
 // lessWeekdays takes from each night's value its weekday's usual step from the week around it.

@@ -65,3 +65,23 @@ func TestCompetitorsWhoseRatesMeantNothingAreNot(t *testing.T) {
 		}
 	}
 }
+
+func TestACompetitorThatShutsForTheSeasonChangesNothing(t *testing.T) {
+	t.Parallel()
+	w, _ := fairs()
+	h := w.trade()
+	shop(&h, func(hotel.Date) float64 { return 1 })
+	for i := range h.CompetitorRates {
+		if c := &h.CompetitorRates[i]; c.Date > today-30 {
+			c.Rate, c.SoldOut = 0, true
+		}
+	}
+	m := w.morning(h)
+	d, _, belief := learn(t, m, 1)
+	short, long := d.Forecast(m, 28, &belief.Guests), d.Forecast(m, hotel.Horizon, &belief.Guests)
+	for i, n := range short {
+		if math.Abs(n.Rivals-1) > 0.1 || math.Abs(n.Sensitivity-1) > 0.2 || n.Sensitivity != long[i].Sensitivity {
+			t.Errorf("night %d has a factor of %.2f from competitors, and a sensitivity of %.2f or %.2f", i, n.Rivals, n.Sensitivity, long[i].Sensitivity)
+		}
+	}
+}

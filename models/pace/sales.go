@@ -20,6 +20,8 @@ type cutoff struct {
 	// full is the share of the rooms at which it is closed, and lastDay the part of
 	// the day on which it gets there that it is taken to have been on sale.
 	full, lastDay float64
+	// strict also closes it while its price is one that Pricer did not choose.
+	strict bool
 }
 
 var (
@@ -27,7 +29,7 @@ var (
 	// or too few for the party.
 	soldOut = cutoff{full: 0.985, lastDay: 0.6}
 	// roomy keeps to days that began with rooms to spare, when price alone decides how many sell.
-	roomy = cutoff{full: 0.93, lastDay: 1}
+	roomy = cutoff{full: 0.93, lastDay: 1, strict: true}
 )
 
 // sale is one day of selling one night.
@@ -74,6 +76,8 @@ type desk struct {
 	gross   []int
 	full    int
 	lastDay float64
+	// cheapest and dearest bound the prices that are believed.
+	cheapest, dearest float64
 }
 
 // sales yields every recorded day on which a night from first up to end was on sale.
@@ -81,7 +85,7 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 	return func(yield func(*sale) bool) {
 		d, charged := newDesk(m, first, end, c), chargedPeriods(m, first-hotel.Horizon)
 		from, to := recorded(m)
-		holds := m.Holds
+		holds, byHand := m.Holds, overridden(m)
 		var s sale
 		for day := max(from, first-hotel.Horizon+1); day < min(to, end); day++ {
 			low, high := max(first, day).Sub(d.origin), min(end, day+hotel.Horizon).Sub(d.origin)
@@ -89,6 +93,9 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 			today, holds = d.take(day, holds)
 			tight := d.setOpen(day, low-reach, high+reach)
 			priced := d.setPrices(day, low-reach, high+reach, charged[periodOf(day)])
+			if c.strict {
+				tight = max(tight, d.closeOdd(low-reach, priced, byHand))
+			}
 			d.setBooked(day, today, count)
 			for i := low; i < high; i++ {
 				night := d.origin.Add(i)
@@ -111,7 +118,8 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 
 func newDesk(m *features.Morning, first, end hotel.Date, c cutoff) *desk {
 	n := max(0, end.Sub(first)) + 2*reach
-	return &desk{Morning: m, origin: first - reach, gross: make([]int, n), full: int(c.full*float64(m.Property.Rooms)) + 1, lastDay: c.lastDay,
+	cheapest, dearest := believable(m.Property.Guardrails)
+	return &desk{cheapest: cheapest, dearest: dearest, Morning: m, origin: first - reach, gross: make([]int, n), full: int(c.full*float64(m.Property.Rooms)) + 1, lastDay: c.lastDay,
 		open: make([]float64, n), price: make([]float64, n), test: make([]float64, n), booked: make([]float64, n)}
 }
 
@@ -165,6 +173,7 @@ func (d *desk) setPrices(day hotel.Date, low, high int, c charged) (priced int) 
 		if !tests {
 			d.price[priced], d.test[priced] = d.price[priced]/(1+offer.Test), 0
 		}
+		d.price[priced] = max(d.cheapest, min(d.dearest, d.price[priced]))
 	}
 	for i := priced; i < min(high, priced+2*reach); i++ {
 		d.price[i], d.test[i] = 1, 0

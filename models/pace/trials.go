@@ -1,8 +1,6 @@
 package pace
 
 import (
-	"cmp"
-
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/models/response"
@@ -35,14 +33,14 @@ func (d *Model) Trials(m *features.Morning) []response.Arrival {
 		return nil
 	}
 	stays, toCome, rooms := measureStays(m.Holds, first, inArrivals), d.Curves.toCome(), float64(m.Property.Rooms)
-	daily, byDay, entries, byHand := d.dailyArrivals(m, first, end), withinStages(m, first), d.entries(m, first, end), overridden(m)
+	daily, byDay, entries := d.dailyArrivals(m, first, end), withinStages(m, first), d.entries(m, first, end)
 	arrivals := make([]response.Arrival, len(entries))
 	for i := range entries {
 		arrivals[i] = response.Arrival{Date: entries[i].night, Premium: entries[i].market.premium}
 	}
 	for s := range sales(m, first, end, &stays, inArrivals, roomy) {
 		i, stage := s.night-first, stageOf[s.daysOut]
-		if s.open < leastOpen || toCome[stage] > mostToCome || daily[i][stage] <= 0 || byHand[s.night] {
+		if s.open < leastOpen || toCome[stage] > mostToCome || daily[i][stage] <= 0 {
 			continue
 		}
 		day, sensitivity := s.night.Add(-s.daysOut), entries[i].sensitivity
@@ -55,24 +53,6 @@ func (d *Model) Trials(m *features.Morning) []response.Arrival {
 		arrivals[i].Add(t)
 	}
 	return arrivals
-}
-
-// overridden returns the nights that went on sale at a manager's price, and those
-// whose guests arrive just before. The manager may have known what the records do not.
-func overridden(m *features.Morning) map[hotel.Date]bool {
-	const before = 2
-	nights := make(map[hotel.Date]bool)
-	for _, decision := range m.Decisions {
-		for _, day := range []hotel.Date{decision.DecidedOn, decision.DecidedOn + 1} {
-			offer, listed := m.Offer(decision.Date, day)
-			if listed && offer.Rate == cmp.Or(decision.Rate, offer.Base.Adjust(decision.Adjustment)) {
-				for night := decision.Date - before; night <= decision.Date; night++ {
-					nights[night] = true
-				}
-			}
-		}
-	}
-	return nights
 }
 
 // dailyArrivals returns the usual bookings a day in each stage of each date's arrivals.

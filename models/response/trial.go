@@ -16,7 +16,7 @@ type Trial struct {
 	ToCome float64
 	// Full is the share of the rooms on the books, and Heading that with the usual pickup.
 	Full, Heading float64
-	// Period numbers the weeks in which the bookings were made. It is zero if the rates were not Pricer's.
+	// Period numbers the four-week period in which the bookings were made. It is zero if the rates were not Pricer's.
 	Period int
 }
 

@@ -1,7 +1,6 @@
 package refine
 
 import (
-	"cmp"
 	"math"
 
 	"pricer/features"
@@ -57,16 +56,9 @@ func believe(table *zakrules.Table, seen *observations) belief {
 	for _, t := range seen.tallies {
 		add(t.cell)
 	}
-	points, usual := make([]point, len(cells)), seen.signs()
 	for i, c := range cells {
-		points[i].bucket = c.bucket
-		for j := range usual {
-			points[i].signs[j] = cmp.Or(float64(c.factors[j]), usual[j])
-		}
-	}
-	for i, c := range points {
 		row := make([]float64, len(cells))
-		for j, other := range points {
+		for j, other := range cells {
 			row[j] = covariance(c, other) + patternDoubt*patternDoubt*b.Mean[i]*b.Mean[j]
 		}
 		b.Covariance = append(b.Covariance, row)
@@ -78,20 +70,12 @@ func believe(table *zakrules.Table, seen *observations) belief {
 	return b
 }
 
-// signs holds the five factors that describe a night, each from -1 to 1.
-type signs [features.Elastic]float64
-
-// point is a cell with each unknown factor at its usual mean.
-type point struct {
-	signs
-	bucket features.Bucket
-}
-
-// covariance is linear in each factor, so one at its mean gives the mean over both of its values.
-func covariance(a, b point) float64 {
+// covariance is linear in each factor, so an unknown one, 0, gives the mean over
+// both of its values.
+func covariance(a, b cell) float64 {
 	agree, alike := 1.0, 1.0
-	for i := range a.signs {
-		same := a.signs[i] * b.signs[i]
+	for i := range features.Elastic {
+		same := float64(a.factors[i] * b.factors[i])
 		agree += same
 		alike *= (1 + factorDecay*same) / (1 + factorDecay)
 	}

@@ -124,17 +124,3 @@ func (o *observations) evidence(c cell) (e Evidence) {
 	e.Rooms, e.Filled = math.Round(e.Rooms), math.Round(100*float64(filled)/float64(max(1, e.Nights)))/100
 	return e
 }
-
-// signs returns the mean of each factor where it was known.
-func (o *observations) signs() (means signs) {
-	for i := range means {
-		var sum, weight float64
-		for _, t := range o.tallies {
-			sum, weight = sum+t.weight*float64(t.factors[i]), weight+t.weight*math.Abs(float64(t.factors[i]))
-		}
-		if weight > 0 {
-			means[i] = sum / weight
-		}
-	}
-	return means
-}

@@ -11,6 +11,11 @@ type Guardrails struct {
 	Rounding      Money   `json:"rounding"` // rates are multiples of it
 }
 
+// Clamp returns the nearest adjustment from MinAdjustment to MaxAdjustment.
+func (g Guardrails) Clamp(adjustment float64) float64 {
+	return max(g.MinAdjustment, min(g.MaxAdjustment, adjustment))
+}
+
 func (g Guardrails) validate() error {
 	switch {
 	case !(g.MaxDailyMove >= 0 && g.MaxDailyMove <= 10):

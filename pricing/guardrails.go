@@ -64,6 +64,13 @@ func Allowed(g hotel.Guardrails, base, rate hotel.Money) bool {
 type anchor struct {
 	rate hotel.Money // zero for none
 	days int
+	// test is the price test that rate holds.
+	test float64
+}
+
+// mirrored returns the anchor as it would be had its test gone the other way.
+func (a anchor) mirrored() anchor {
+	return anchor{a.rate.Adjust((1-a.test)/(1+a.test) - 1), a.days, -a.test}
 }
 
 // guard returns the rate for an adjustment and the guardrails that acted on it.

@@ -46,13 +46,25 @@ type strategy struct {
 // nightPlan is the optimiser's view of one night.
 type nightPlan struct {
 	pace.Night
-	Books float64
+	// Base is its base BAR in major units, and Books the rooms held.
+	Base, Books float64
+	// Low and High bound the prices that the guardrails allow.
+	Low, High float64
 	// Value is that of the last free room, Price the best price, and Unfilled the
-	// best price were rooms worth nothing. All are multiples of base BAR.
+	// best price were rooms worth nothing. All five are multiples of base BAR.
 	Value, Price, Unfilled float64
 	// Spilled is added to the adjustment, to stand in for the rises of neighbours at their bound.
 	Spilled float64
 }
+
+func newNightPlan(p *hotel.Property, state *features.State, n pace.Night, books float64) nightPlan {
+	base := max(1, p.Currency.Money(state.BaseBAR))
+	low, high := Bounds(p.Guardrails, base)
+	return nightPlan{Night: n, Base: state.BaseBAR, Books: books, Low: 1 + low.Over(base), High: 1 + high.Over(base)}
+}
+
+// leeway returns the share by which the guardrails let a price move both up and down.
+func (n *nightPlan) leeway(price float64) float64 { return min(n.High/price-1, 1-n.Low/price) }
 
 const (
 	// enoughNights of history let the optimiser price in full; with none it makes
@@ -71,12 +83,12 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 	tests := planTests(s, plan)
 	proposals := make([]Proposal, len(s.States))
 	for i := range proposals {
-		n, state := &plan.Nights[i], &s.States[i]
-		p := Proposal{Adjustment: steady(s, state.Date, plan.move(n)+n.Spilled), RoomValue: s.Property.Currency.Money(n.Value * state.BaseBAR)}
+		n, night := &plan.Nights[i], s.States[i].Date
+		p := Proposal{Adjustment: steady(s, night, plan.move(n)+n.Spilled), RoomValue: s.Property.Currency.Money(n.Value * n.Base)}
 		if n.Absent {
 			p.Adjustment = max(0, p.Adjustment)
 		} else {
-			p.Test = tests.on(state.Date, p.Adjustment)
+			p.Test = tests.on(night, n.leeway(1+p.Adjustment))
 		}
 		p.Reason = plan.reason(s, i, p)
 		proposals[i] = p
@@ -115,10 +127,10 @@ func (o Optimizer) plan(s *Situation) (*strategy, error) {
 	g := o.believe(d, s.Property.Elasticity)
 	plan := &strategy{guests: g, History: min(1, float64(d.Pace.Nights)/enoughNights)}
 	for i, n := range d.Pace.Forecast(m, len(s.States), &g.Guests) {
-		plan.Nights = append(plan.Nights, nightPlan{Night: n, Books: float64(m.Rooms(m.AsOf.Add(i), m.AsOf))})
+		plan.Nights = append(plan.Nights, newNightPlan(&s.Property, &s.States[i], n, float64(m.Rooms(m.AsOf.Add(i), m.AsOf))))
 	}
-	o.price(plan, s, d.Pace, g)
-	plan.spill(s)
+	o.price(plan, s.Property.Rooms, d.Pace)
+	plan.spill(s.Property.Rooms)
 	return plan, nil
 }
 
@@ -130,16 +142,15 @@ func (o Optimizer) planWhatIf(s *Situation) *strategy {
 	}
 	plan := &strategy{History: 1}
 	for i := range s.States {
-		state, one := &s.States[i], *s
-		g := o.believe(d, s.Property.Elasticity)
-		if state.Elasticity != nil {
-			g = o.believe(&Demand{Pace: d.Pace, Evidence: &response.Evidence{}}, max(*state.Elasticity, 0.01))
+		state := &s.States[i]
+		if state.Elasticity == nil {
+			plan.guests = o.believe(d, s.Property.Elasticity)
+		} else {
+			plan.guests = o.believe(&Demand{Pace: d.Pace, Evidence: &response.Evidence{}}, max(*state.Elasticity, 0.01))
 		}
 		books, gain := supposed(state, float64(s.Property.Rooms))
-		alone := &strategy{Nights: []nightPlan{{Night: d.Pace.Suppose(max(0, state.DaysOut), books, gain), Books: books}}}
-		one.States = s.States[i : i+1]
-		o.price(alone, &one, d.Pace, g)
-		plan.guests, plan.Nights = g, append(plan.Nights, alone.Nights...)
+		plan.Nights = append(plan.Nights, newNightPlan(&s.Property, state, d.Pace.Suppose(max(0, state.DaysOut), books, gain), books))
+		o.price(&strategy{guests: plan.guests, Nights: plan.Nights[i:]}, s.Property.Rooms, d.Pace)
 	}
 	return plan
 }

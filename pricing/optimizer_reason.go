@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"pricer/models/response"
 )
 
 // noticeable is the least room value or move, as a share of base BAR, that a reason mentions.
@@ -27,12 +29,7 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	if n.Absent && n.Price < 1-noticeable {
 		sentences = append(sentences, "The books hold no data for this night, which is no reason for a discount.")
 	} else if math.Abs(n.Unfilled-1) >= noticeable {
-		e, given := plan.Estimate(), "alone"
-		if math.Abs(n.Dearer) >= 0.05 {
-			given = fmt.Sprintf("with competitors at %+.0f%% on their usual", 100*n.Dearer)
-		}
-		sentences = append(sentences, fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f), which %s calls for %+.0f%%.",
-			e.Elasticity, e.Low, e.High, given, 100*(n.Unfilled-1)))
+		sentences = append(sentences, n.response(plan.Estimate()))
 	}
 	if n.Spilled >= 2*noticeable {
 		sentences = append(sentences, fmt.Sprintf("Its guests also take rooms on a night that a guardrail holds down, which adds %.0f%%.", 100*n.Spilled))
@@ -41,6 +38,19 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 		sentences = append(sentences, fmt.Sprintf("Where the guardrails allow, a random price test of %+.1f%% is added to learn how guests respond.", 100*p.Test))
 	}
 	return strings.Join(sentences, " ")
+}
+
+// response says what the guests' response to price calls for, were rooms worth nothing.
+func (n *nightPlan) response(e response.Estimate) string {
+	elasticity, move := fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f)", e.Elasticity, e.Low, e.High), 100*(n.Unfilled-1)
+	if math.Abs(n.Dearer) < 0.05 {
+		return fmt.Sprintf("%s, which alone calls for %+.0f%%.", elasticity, move)
+	}
+	side := "dearer"
+	if n.Dearer < 0 {
+		side = "cheaper"
+	}
+	return fmt.Sprintf("%s and competitors are %.0f%% %s than usual. Together they call for %+.0f%%.", elasticity, 100*math.Abs(n.Dearer), side, move)
 }
 
 // worth says how full the night is heading, and what that makes a room worth.

@@ -118,7 +118,7 @@ func TestTheResortsPricesLookRight(t *testing.T) {
 		d := pricing.TrainResponse(features.NewMorning(p, h, start))
 		var before []pricing.Priced
 		for day := start; day < start+7; day++ {
-			c := optimizedCalendar(t, features.NewMorning(p, h, day), d)
+			c := optimizedAfter(t, nil, features.NewMorning(p, h, day), d)
 			today := c.Sheet("optimizer").Prices
 			h.PriceLists = append(h.PriceLists, c.PriceList("optimizer", nil))
 			for i, priced := range today[:110] {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"pricer/hotel"
 	"pricer/models/adp"
 	"pricer/models/pace"
 	"pricer/models/response"
@@ -27,8 +26,11 @@ type guests struct {
 }
 
 func (o Optimizer) believe(d *Demand, own float64) guests {
-	centre := d.prior(own) * cmp.Or(o.PriorScale, 1)
-	g := guests{Belief: d.Evidence.Believe(centre), prior: new(response.Evidence).Believe(centre), doubt: inDoubt(d.Evidence.Believe(d.prior(0)))}
+	centre, usual := d.prior(own)*cmp.Or(o.PriorScale, 1), d.Evidence.Believe(d.prior(0))
+	g := guests{Belief: usual, prior: new(response.Evidence).Believe(centre), doubt: inDoubt(usual)}
+	if centre != d.prior(0) {
+		g.Belief = d.Evidence.Believe(centre)
+	}
 	g.unconfirmed = min(1, g.Variance()/g.prior.Variance())
 	g.unproven = math.Pow(g.unconfirmed, 8)
 	if own > 0 {
@@ -52,10 +54,9 @@ func (g guests) tariff(d *pace.Model) *tariff {
 	return t
 }
 
-// menu returns the best prices of one stage of a night. An unproven move is held back
-// by a cost per room: at 1 - 1/e, base BAR is the best price for guests of elasticity e.
+// menu returns the best prices of one stage of a night. An unproven move is held back by a cost per room.
 func (t *tariff) menu(stage int, n *pace.Night, low, high float64) adp.Menu {
-	cost := t.unproven * (1 - 1/(n.Sensitivity*t.elasticities[stage]))
+	cost := t.unproven * adp.CostAtBase(n.Sensitivity*t.elasticities[stage])
 	return adp.Menu{Prices: t.prices[stage], Sensitivity: n.Sensitivity, Cost: cost, Low: low, High: high}
 }
 
@@ -80,11 +81,11 @@ func (t *tariff) temper(price float64) float64 {
 // price fills in each night's room value and prices. Rooms are valued under the
 // guardrails' bounds, but the prices are left unbounded, so that the answer can
 // name the guardrail that acts.
-func (o Optimizer) price(plan *strategy, s *Situation, usual *pace.Model, g guests) {
-	t := g.tariff(usual)
-	problem := &adp.Problem{Rooms: float64(s.Property.Rooms), Nights: make([]adp.Night, len(plan.Nights))}
+func (o Optimizer) price(plan *strategy, rooms int, usual *pace.Model) {
+	t := plan.tariff(usual)
+	problem := &adp.Problem{Rooms: float64(rooms), Nights: make([]adp.Night, len(plan.Nights))}
 	for i := range plan.Nights {
-		problem.Nights[i] = plan.Nights[i].problem(&s.Property, s.States[i].BaseBAR, t)
+		problem.Nights[i] = plan.Nights[i].problem(problem.Rooms, t)
 	}
 	for i, value := range o.values(problem) {
 		n := &plan.Nights[i]
@@ -95,12 +96,11 @@ func (o Optimizer) price(plan *strategy, s *Situation, usual *pace.Model, g gues
 	}
 }
 
-func (n *nightPlan) problem(p *hotel.Property, base float64, t *tariff) adp.Night {
-	night := adp.Night{Base: base, Free: max(0, float64(p.Rooms)-n.Books), Lump: n.Lump,
+func (n *nightPlan) problem(rooms float64, t *tariff) adp.Night {
+	night := adp.Night{Base: n.Base, Free: max(0, rooms-n.Books), Lump: n.Lump,
 		Alone: n.Stays.Alone, Before: n.Stays.Before[:], After: n.Stays.After[:], Periods: make([]adp.Period, len(n.Demand))}
 	for stage := range night.Periods {
-		menu := t.menu(stage, &n.Night, 1+p.Guardrails.MinAdjustment, 1+p.Guardrails.MaxAdjustment)
-		night.Periods[stage] = adp.Period{Demand: n.Demand[stage], Hazard: n.Hazard[stage], Menu: menu}
+		night.Periods[stage] = adp.Period{Demand: n.Demand[stage], Hazard: n.Hazard[stage], Menu: t.menu(stage, &n.Night, n.Low, n.High)}
 	}
 	return night
 }

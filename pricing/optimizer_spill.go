@@ -2,13 +2,12 @@ package pricing
 
 // spill moves a rise that a night's bounds forbid onto the nights that share its
 // guests, who pay the sum. Otherwise they would take the scarce room too cheaply.
-func (plan *strategy) spill(s *Situation) {
+func (plan *strategy) spill(rooms int) {
 	const eagerness, mostExcess = 1.5, 0.7
 	headroom, excess := make([]float64, len(plan.Nights)), make([]float64, len(plan.Nights))
 	for i := range plan.Nights {
-		n, base := &plan.Nights[i], s.Morning.BaseBAR(s.States[i].Date).Rate
-		_, high := Bounds(s.Property.Guardrails, base)
-		if headroom[i] = high.Over(base) - plan.move(n); n.Value > 0 && n.Books < float64(s.Property.Rooms) {
+		n := &plan.Nights[i]
+		if headroom[i] = n.High - 1 - plan.move(n); n.Value > 0 && n.Books < float64(rooms) {
 			excess[i] = max(0, min(mostExcess, -headroom[i], plan.move(n)))
 		}
 	}

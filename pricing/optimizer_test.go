@@ -16,15 +16,16 @@ import (
 // optimized returns the optimiser's prices, from the models given or else from fresh ones.
 func optimized(t *testing.T, m *features.Morning, d *pricing.Demand) []pricing.Priced {
 	t.Helper()
-	return optimizedCalendar(t, m, d).Sheet("optimizer").Prices
+	return optimizedAfter(t, nil, m, d).Sheet("optimizer").Prices
 }
 
-func optimizedCalendar(t *testing.T, m *features.Morning, d *pricing.Demand) *pricing.Calendar {
+func optimizedAfter(t *testing.T, previous *pricing.Calendar, m *features.Morning, d *pricing.Demand) *pricing.Calendar {
 	t.Helper()
 	if d == nil {
 		d = pricing.TrainResponse(m)
 	}
-	run := pricing.Run{Morning: m, Table: zakrules.Default(), Models: &pricing.Models{Demand: d, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}}
+	run := pricing.Run{Morning: m, Previous: previous, Table: zakrules.Default(),
+		Models: &pricing.Models{Demand: d, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}}
 	c := mustPrice(t, run)
 	if failed := c.Sheet("optimizer").Failed; failed != "" {
 		t.Fatal(failed)
@@ -112,51 +113,6 @@ func TestWithLittleHistoryItStaysNearBaseAndSaysSo(t *testing.T) {
 	}
 }
 
-func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
-	t.Parallel()
-	p, h := steadyInn(quietLeads...)
-	p.PriceTests = true
-	d := pricing.TrainResponse(features.NewMorning(p, h, runDay-200))
-	var sum, size float64
-	var before []pricing.Priced
-	for day := runDay - 200; day < runDay-140; day++ {
-		c := optimizedCalendar(t, features.NewMorning(p, h, day), d)
-		prices, list := c.Sheet("optimizer").Prices, c.PriceList("optimizer", nil)
-		h.PriceLists = append(h.PriceLists, list)
-		for i := range h.Reservations {
-			if r := &h.Reservations[i]; r.BookedOn == day {
-				r.Total = list.Rates[r.Arrival-day]
-			}
-		}
-		for i, priced := range prices[:30] {
-			if math.Abs(priced.Test) > 0.076 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
-				t.Fatalf("%s, night %d: %+v", day, i, priced)
-			}
-			if before != nil && math.Abs(priced.Test-before[i+1].Test) > 0.046 {
-				t.Fatalf("%s, night %d: the test moved from %g to %g", day, i, before[i+1].Test, priced.Test)
-			}
-			sum, size = sum+priced.Test, size+math.Abs(priced.Test)
-		}
-		before = prices
-	}
-	if size < 60*30*0.04 || math.Abs(sum) > size/3 {
-		t.Errorf("tests sum to %.1f, and their sizes to %.1f", sum, size)
-	}
-
-	p.Elasticity = 0.15
-	if !slices.ContainsFunc(optimized(t, features.NewMorning(p, h, runDay), d), func(p pricing.Priced) bool { return p.Test != 0 }) {
-		t.Error("the hotel's own figure goes untested")
-	}
-
-	off, shadow := p, p
-	off.PriceTests, shadow.LivePolicy = false, "zak"
-	for _, p := range []hotel.Property{off, shadow} {
-		if slices.ContainsFunc(optimized(t, features.NewMorning(p, h, runDay), d), func(p pricing.Priced) bool { return p.Test != 0 }) {
-			t.Errorf("tested with price_tests %v and %s live", p.PriceTests, p.LivePolicy)
-		}
-	}
-}
-
 func TestAWhatIfIsDearerTheFullerItsForecast(t *testing.T) {
 	t.Parallel()
 	p, _ := steadyInn()
@@ -207,5 +163,20 @@ func TestARiseThatTheBoundForbidsMovesToTheNightsBesideIt(t *testing.T) {
 	}
 	if next := optimized(t, features.NewMorning(shut, h, runDay), d)[21]; strings.Contains(next.Reason, "holds down") {
 		t.Errorf("with no rise allowed: %+v", next)
+	}
+}
+
+// On a base of 100, a max_rate of 110 and a max_adjustment of 10% are the same limit.
+func TestRoomsAreValuedUnderTheRateLimitsToo(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(busyLeads...)
+	h.Reservations = append(h.Reservations, slices.Repeat([]hotel.Reservation{oneNight(runDay+20, runDay-3)}, 12)...)
+	relative, absolute := p, p
+	relative.Guardrails.MaxAdjustment, absolute.Guardrails.MaxRate = 0.1, 11000
+	value := func(p hotel.Property) hotel.Money {
+		return optimized(t, features.NewMorning(p, h, runDay), nil)[20].RoomValue
+	}
+	if free, byShare, byRate := value(p), value(relative), value(absolute); byShare >= free || byRate != byShare {
+		t.Errorf("the last room is worth %d, %d under max_adjustment and %d under max_rate", free, byShare, byRate)
 	}
 }

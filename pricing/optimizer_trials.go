@@ -45,30 +45,26 @@ func planTests(s *Situation, plan *strategy) priceTests {
 	id := fnv.New64a()
 	id.Write([]byte(s.Property.ID))
 	t := priceTests{Morning: s.Morning, seed: id.Sum64(), nights: s.Models.Demand.Pace.Window(testedShare)}
-	if !pace.Ignores(s.Morning) {
-		t.size = math.Round(200*maxTest*math.Sqrt(plan.doubt)) / 200
+	if size := math.Round(200*maxTest*math.Sqrt(plan.doubt)) / 200; size >= leastTest && !pace.Ignores(s.Morning) {
+		t.size = size
 	}
 	return t
 }
 
 // on returns the test for a night, which moves from yesterday's toward the draw
-// of its run of nights. Near a bound it shrinks to fit, so that a price that has
-// strayed there can still be found wrong.
-func (t priceTests) on(night hotel.Date, adjustment float64) float64 {
-	if t.Morning == nil || night.Sub(t.AsOf) >= t.nights {
+// of its run of nights. Near a bound it shrinks to the leeway, so that a price that
+// has strayed there can still be found wrong.
+func (t priceTests) on(night hotel.Date, leeway float64) float64 {
+	leeway = math.Floor(100*leeway) / 100
+	if t.Morning == nil || night.Sub(t.AsOf) >= t.nights || leeway < leastTest {
 		return 0
 	}
-	rails := &t.Property.Guardrails
-	room := math.Floor(100*min((1+rails.MaxAdjustment)/(1+adjustment)-1, 1-(1+rails.MinAdjustment)/(1+adjustment))) / 100
 	block, first := pace.BlockOf(night)
 	// The offset makes different runs change on different mornings.
 	target := t.size * t.draw(block, spellOf(first.Sub(t.AsOf)+3*block%7))
 	before, _ := t.Offer(night, t.AsOf-1)
 	test := math.Round(200*max(before.Test-testStep, min(before.Test+testStep, target))) / 200
-	if size := min(math.Abs(test), room); size >= leastTest {
-		return math.Copysign(size, test)
-	}
-	return 0
+	return max(-leeway, min(leeway, test)) + 0
 }
 
 // draw returns 1 or -1. One fair coin serves two runs and two spells, like the

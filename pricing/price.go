@@ -133,7 +133,7 @@ func (r Run) applyGuardrails(c *Calendar, sheet *Sheet, proposals []Proposal) {
 		var from anchor
 		if before != nil {
 			if j, ok := r.Previous.Index(c.AsOf.Add(i)); ok {
-				from = anchor{before.Prices[j].Rate, c.AsOf.Sub(r.Previous.AsOf)}
+				from = anchor{before.Prices[j].Rate, c.AsOf.Sub(r.Previous.AsOf), before.Prices[j].Test}
 			}
 		}
 		sheet.Prices[i] = priced(r.Morning.Property.Guardrails, c.Nights[i].Base.Rate, p, from)
@@ -148,7 +148,7 @@ func priced(g hotel.Guardrails, base hotel.Money, p Proposal, from anchor) Price
 	out.Rate, out.Guardrails = guard(g, base, p.Adjustment, from)
 	if p.Test != 0 {
 		tested, acted := guard(g, base, (1+p.Adjustment)*(1+p.Test)-1, from)
-		_, mirrored := guard(g, base, (1+p.Adjustment)*(1-p.Test)-1, from)
+		_, mirrored := guard(g, base, (1+p.Adjustment)*(1-p.Test)-1, from.mirrored())
 		if !Limited(acted) && !Limited(mirrored) {
 			out.Rate, out.Guardrails, out.Test = tested, acted, tested.Over(out.Rate)
 		}

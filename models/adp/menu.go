@@ -48,6 +48,9 @@ type Menu struct {
 	Low, High float64
 }
 
+// CostAtBase returns the cost per room at which base BAR is the best price for guests of that elasticity.
+func CostAtBase(elasticity float64) float64 { return 1 - 1/elasticity }
+
 // Price returns the best price between Low and High when a room is worth value.
 func (m *Menu) Price(value float64) float64 {
 	at := (response.Felt(m.Cost+value, m.Sensitivity) - leastCost) * (1 / costStep)

@@ -89,8 +89,7 @@ func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, gues
 // set turns a belief about the best adjustment into a δ within the guardrails.
 func (c *Change) set(convention zakrules.Convention, g hotel.Guardrails, mean, margin float64) {
 	delta := func(adjustment float64) float64 {
-		adjustment = max(g.MinAdjustment, min(g.MaxAdjustment, adjustment))
-		return convention.Adjustment(math.Round(max(-zakrules.MaxDelta, min(zakrules.MaxDelta, adjustment))/step)/(1/step)) + 0
+		return convention.Adjustment(math.Round(max(-zakrules.MaxDelta, min(zakrules.MaxDelta, g.Clamp(adjustment)))/step)/(1/step)) + 0
 	}
 	low, high := delta(mean-margin), delta(mean+margin)
 	c.Delta, c.Low, c.High = delta(mean), min(low, high), max(low, high)

@@ -45,7 +45,7 @@ func (s *seller) lessons(nights []night, rooms float64) [][]lesson {
 		}
 		for _, c := range cells {
 			if c.weight > 0 {
-				*c = mean{price: 1 + s.allowed(c.sum/c.weight)}
+				*c = mean{price: 1 + s.limits.Clamp(c.sum/c.weight)}
 			}
 		}
 	}
@@ -67,6 +67,6 @@ func (s *seller) sell(n *night, free float64, price func(spell int) float64) (la
 
 // fills reports whether the night has demand enough to fill when its rooms are given no value.
 func (s *seller) fills(n *night, rooms float64) bool {
-	last, _, _ := s.sell(n, rooms, func(j int) float64 { return 1 + s.allowed(s.price(n, n.spells[j].bucket, 0)-1) })
+	last, _, _ := s.sell(n, rooms, func(j int) float64 { return 1 + s.limits.Clamp(s.price(n, n.spells[j].bucket, 0)-1) })
 	return last < len(n.spells)
 }

@@ -53,7 +53,7 @@ func newSeller(past []pace.Past, guests Guests, stretch float64, limits hotel.Gu
 
 // cost is the anchor, as the cost per room at which base BAR is the prior's best price.
 func (s *seller) cost(n *night, b features.Bucket) float64 {
-	return s.anchor * (1 - 1/(n.Sensitivity*s.priors[b]))
+	return s.anchor * adp.CostAtBase(n.Sensitivity*s.priors[b])
 }
 
 // price returns the best price of a night in a bucket when a room is worth value.
@@ -65,9 +65,4 @@ func (s *seller) price(n *night, b features.Bucket, value float64) float64 {
 // sales returns the share of a night's demand at base BAR that buys at a price.
 func (s *seller) sales(n *night, b features.Bucket, price float64) float64 {
 	return s.curves[b].Sales(response.Felt(price, n.Sensitivity))
-}
-
-// allowed keeps an adjustment within the guardrails.
-func (s *seller) allowed(adjustment float64) float64 {
-	return max(s.limits.MinAdjustment, min(s.limits.MaxAdjustment, adjustment))
 }

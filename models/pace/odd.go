@@ -32,10 +32,10 @@ func overridden(m *features.Morning) map[hotel.Date]bool {
 
 // closeOdd takes off sale the nights whose prices are overridden or not believable,
 // and with them every stay that holds one. It returns the position of the last, or -1.
-func (d *desk) closeOdd(low, high int, byHand map[hotel.Date]bool) (last int) {
+func (d *desk) closeOdd(low, high int) (last int) {
 	last = -1
 	for i := low; i < high; i++ {
-		if d.price[i] == d.cheapest || d.price[i] == d.dearest || byHand[d.origin.Add(i)] {
+		if d.price[i] == d.cheapest || d.price[i] == d.dearest || d.byHand[d.origin.Add(i)] {
 			d.open[i], last = 0, i
 		}
 	}

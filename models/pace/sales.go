@@ -10,10 +10,8 @@ import (
 	"pricer/hotel"
 )
 
-const (
-	// silence is the number of days without a booking after which the records are taken to have stopped.
-	silence = 21
-)
+// silence is the number of days without a booking after which the records are taken to have stopped.
+const silence = 21
 
 // A cutoff says when a night no longer shows its demand.
 type cutoff struct {
@@ -78,6 +76,8 @@ type desk struct {
 	lastDay float64
 	// cheapest and dearest bound the prices that are believed.
 	cheapest, dearest float64
+	// byHand holds the overridden nights, under a strict cutoff.
+	byHand map[hotel.Date]bool
 }
 
 // sales yields every recorded day on which a night from first up to end was on sale.
@@ -85,7 +85,7 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 	return func(yield func(*sale) bool) {
 		d, charged := newDesk(m, first, end, c), chargedPeriods(m, first-hotel.Horizon)
 		from, to := recorded(m)
-		holds, byHand := m.Holds, overridden(m)
+		holds := m.Holds
 		var s sale
 		for day := max(from, first-hotel.Horizon+1); day < min(to, end); day++ {
 			low, high := max(first, day).Sub(d.origin), min(end, day+hotel.Horizon).Sub(d.origin)
@@ -94,7 +94,7 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 			tight := d.setOpen(day, low-reach, high+reach)
 			priced := d.setPrices(day, low-reach, high+reach, charged[periodOf(day)])
 			if c.strict {
-				tight = max(tight, d.closeOdd(low-reach, priced, byHand))
+				tight = max(tight, d.closeOdd(low-reach, priced))
 			}
 			d.setBooked(day, today, count)
 			for i := low; i < high; i++ {
@@ -118,9 +118,13 @@ func sales(m *features.Morning, first, end hotel.Date, stays *[7]Stays, count me
 
 func newDesk(m *features.Morning, first, end hotel.Date, c cutoff) *desk {
 	n := max(0, end.Sub(first)) + 2*reach
-	cheapest, dearest := believable(m.Property.Guardrails)
-	return &desk{cheapest: cheapest, dearest: dearest, Morning: m, origin: first - reach, gross: make([]int, n), full: int(c.full*float64(m.Property.Rooms)) + 1, lastDay: c.lastDay,
+	d := &desk{Morning: m, origin: first - reach, gross: make([]int, n), full: int(c.full*float64(m.Property.Rooms)) + 1, lastDay: c.lastDay,
 		open: make([]float64, n), price: make([]float64, n), test: make([]float64, n), booked: make([]float64, n)}
+	d.cheapest, d.dearest = believable(m.Property.Guardrails)
+	if c.strict {
+		d.byHand = overridden(m)
+	}
+	return d
 }
 
 // span returns the positions of a hold's nights, which may be none.

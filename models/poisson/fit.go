@@ -30,6 +30,8 @@ type fit struct {
 	levels, tilts            []float64
 	chain                    chain
 	tiltVariance, dispersion float64
+	// peaks holds the variance of each day's level beyond the chain's. It is a part of noises.
+	peaks []float64
 
 	// curvature and slope are those of the log posterior in beta.
 	curvature *mat.SymDense
@@ -42,7 +44,7 @@ type fit struct {
 
 func newFit(days []Day, priors []recursive.Normal) *fit {
 	n, p := len(days), len(priors)
-	f := &fit{days: days, priors: priors, beta: mat.NewVecDense(p, nil), levels: make([]float64, n), tilts: make([]float64, n),
+	f := &fit{days: days, priors: priors, beta: mat.NewVecDense(p, nil), levels: make([]float64, n), tilts: make([]float64, n), peaks: make([]float64, n),
 		chain: guessedChain, tiltVariance: guessedTilt, dispersion: guessedDispersion, curvature: mat.NewSymDense(p, nil), slope: mat.NewVecDense(p, nil),
 		readings: make([]float64, n), noises: make([]float64, n), shifts: mat.NewDense(n, p, nil)}
 	for i, prior := range priors {
@@ -100,7 +102,9 @@ func (f *fit) move(step *mat.VecDense) (err error) {
 		return err
 	}
 	for day, level := range f.chain.smooth(f.readings, f.noises) {
+		level += (f.readings[day] - level) * f.peaks[day] / f.noises[day]
 		f.levels[day] = min(level, f.levels[day]+1) // a step up an exponential overshoots
 	}
+	f.findPeaks()
 	return nil
 }

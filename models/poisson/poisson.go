@@ -3,7 +3,7 @@
 //	count ~ exposure × exp(Σ βᵢxᵢ + level + tilt × position)
 //
 // The coefficients β are shared and have normal priors. Each day has a level,
-// which is like its neighbours', and a tilt of its own. Their variances and the
+// which is like its neighbours' but for rare peaks, and a tilt of its own. Their variances and the
 // counts' dispersion are fitted too, by penalised quasi-likelihood. The time
 // taken is linear in the days and the counts.
 package poisson

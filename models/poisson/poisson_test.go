@@ -33,21 +33,21 @@ func TestAContrastWithinDaysIsTheRatioOfTheTotals(t *testing.T) {
 	}
 }
 
-// x rises with a day's earlier counts and with the day before's, so the counts
-// are higher where x is, although it lowers them.
-func TestARegressorThatFollowsEarlierCountsIsNotConfounded(t *testing.T) {
-	t.Parallel()
+// chase returns the mean estimate of a coefficient of -1.5, over six seeds. Its x rises with a day's
+// earlier counts and with the day before's, so the counts are higher where x is, although it lowers them.
+// Each day's level is an autoregression plus what peak gives.
+func chase(t *testing.T, swing float64, peak func(day int) float64) (mean float64) {
+	t.Helper()
 	const truth, seeds = -1.5, 6
-	mean := 0.0
 	for seed := range uint64(seeds) {
 		random, days := rand.New(rand.NewPCG(seed, 1)), make([]Day, 500)
 		var level, counted, expected float64
 		for i := range days {
-			level = 0.7*level + 0.25*random.NormFloat64()
+			level = 0.7*level + swing*random.NormFloat64()
 			counted, expected = 8+counted/10, 8+expected/10
 			for range 10 {
 				x := max(0, math.Log(counted/expected)) * float64(i/250)
-				count := distuv.Poisson{Lambda: 5 * math.Exp(level+truth*x), Src: random}.Rand()
+				count := distuv.Poisson{Lambda: 5 * math.Exp(level+peak(i)+truth*x), Src: random}.Rand()
 				days[i] = append(days[i], Count{Terms: []Term{{0, x}, {1, 1}}, Exposure: 5, Count: count})
 				counted, expected = counted+count, expected+5*math.Exp(truth*x)
 			}
@@ -58,8 +58,15 @@ func TestARegressorThatFollowsEarlierCountsIsNotConfounded(t *testing.T) {
 		}
 		mean += got.Mean.AtVec(0) / seeds
 	}
-	if math.Abs(mean-truth) > 0.15 {
-		t.Errorf("the mean estimate is %.2f, want %g", mean, truth)
+	return mean
+}
+
+func TestARegressorThatFollowsEarlierCountsIsNotConfounded(t *testing.T) {
+	t.Parallel()
+	rare := func(day int) float64 { return 1.2 * float64(day%30/27) }
+	smooth, peaked := chase(t, 0.25, func(int) float64 { return 0 }), chase(t, 0.08, rare)
+	if math.Abs(smooth+1.5) > 0.15 || math.Abs(peaked+1.5) > 0.15 {
+		t.Errorf("the mean estimate is %.2f, and %.2f with rare peaks; want -1.5", smooth, peaked)
 	}
 }
 

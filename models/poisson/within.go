@@ -31,7 +31,7 @@ func (w *within) add(day int) {
 	w.touched = w.touched[:0]
 
 	step, tilted := doubt.times(own), 1-doubt[1][1]/w.tiltVariance
-	w.readings[day], w.noises[day] = w.levels[day]+step[0], doubt[0][0]
+	w.readings[day], w.noises[day] = w.levels[day]+step[0], doubt[0][0]+w.peaks[day]
 	w.tilts[day] += max(-1, min(1, step[1]))
 	w.squares, w.fitted = w.squares+w.tilts[day]*w.tilts[day], w.fitted+tilted
 	w.freedom -= tilted + w.chain.own/(w.chain.own+w.noises[day])

@@ -79,3 +79,21 @@ func TestAListedEventBringsLastYearsDemandToItsNewDates(t *testing.T) {
 	within(t, "this year's fair", d.Season.usual(fair[1].From, fair), 2*40*meanStay, 0.15)
 	within(t, "last year's dates", d.Season.usual(fair[0].From+2+hotel.Year, fair), 40*meanStay, 0.15)
 }
+
+func TestOneGroupFarAheadIsNoSurgeButTheSameRoomsOverAWeekAre(t *testing.T) {
+	t.Parallel()
+	w := town{rooms: 150, arrivals: 40, elasticity: 1, swing: 0.25}
+	h := w.trade()
+	d, _, belief := learn(t, w.morning(h), 1)
+	surge := func(daysApart int) float64 {
+		with := h
+		for i := range 8 {
+			with.Reservations = append(slices.Clip(with.Reservations), hotel.Reservation{BookedOn: today.Add(-1 - i*daysApart),
+				Arrival: today + 55, Departure: today + 58, Rooms: 1, Total: 3 * townBase, Status: hotel.Confirmed})
+		}
+		return d.Forecast(w.morning(with), 60, &belief.Guests)[56].Surge
+	}
+	if group, stream := surge(0), surge(1); group > 1.1 || stream < 1.25 {
+		t.Errorf("a surge of %.2f from the group and %.2f from the stream", group, stream)
+	}
+}

@@ -17,7 +17,12 @@ type entry struct {
 	// exposure is the part of each stage's demand at base BAR that could have
 	// booked: less for days that are to come, were sold out or were dear.
 	exposure ByStage
+	// busiest holds the rooms booked on its two busiest days, the busier first.
+	busiest [2]float64
 }
+
+// group returns the rooms that may all be one party's: those by which the busiest day stands alone.
+func (e *entry) group() float64 { return max(0, e.busiest[0]-e.busiest[1]-1) }
 
 // seen returns the part of the night's whole demand that could have booked.
 func (e *entry) seen(shares *ByStage) float64 { return floats.Dot(e.exposure[:], shares[:]) }
@@ -40,6 +45,9 @@ func (d *Model) ledger(m *features.Morning, first, end hotel.Date, guests *respo
 	for s := range sales(m, first, end, &d.Stays, inRooms, soldOut) {
 		e, stage := &entries[s.night-first], stageOf[s.daysOut]
 		e.booked[stage] += s.booked
+		if s.booked > e.busiest[1] {
+			e.busiest = [2]float64{max(e.busiest[0], s.booked), min(e.busiest[0], s.booked)}
+		}
 		e.exposure[stage] += s.open * curves[stage].Sales(response.Felt(s.price, e.sensitivity))
 	}
 	for i := range entries {

@@ -19,7 +19,7 @@ type guests struct {
 	*response.Belief
 	prior *response.Belief
 	// unconfirmed is the share of the prior's variance that is left. unproven is the
-	// part of that move that is held back, and fades much sooner.
+	// part of that move that is held back, and fades sooner.
 	unconfirmed, unproven float64
 	// doubt is as inDoubt. It takes evidence to lower it; a confident prior does not.
 	doubt float64
@@ -32,7 +32,7 @@ func (o Optimizer) believe(d *Demand, own float64) guests {
 		g.Belief = d.Evidence.Believe(centre)
 	}
 	g.unconfirmed = min(1, g.Variance()/g.prior.Variance())
-	g.unproven = math.Pow(g.unconfirmed, 8)
+	g.unproven = math.Pow(g.unconfirmed, 4)
 	if own > 0 {
 		g.unconfirmed, g.unproven = (1-ownFigureTrust)*g.unconfirmed, (1-ownFigureTrust)*g.unproven
 	}

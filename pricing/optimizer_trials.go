@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxTest is the size of a price test while the elasticity is in doubt.
-	maxTest = 0.075
+	maxTest = 0.06
 	// Tests shrink as the belief's Doubt falls from wideDoubt, and stop at tightDoubt.
 	wideDoubt, tightDoubt = 0.35, 0.19
 	// leastTest is the smallest test worth running.

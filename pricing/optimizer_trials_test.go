@@ -43,7 +43,7 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 	var up, down float64
 	for day, prices := range mornings {
 		for i, priced := range prices {
-			if math.Abs(priced.Test) > 0.076 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
+			if math.Abs(priced.Test) > 0.061 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
 				t.Fatalf("morning %d, night %d: %+v", day, i, priced)
 			}
 			if day > 0 && i > 0 && math.Abs(prices[i-1].Test-mornings[day-1][i].Test) > 0.046 {
@@ -52,7 +52,7 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 			up, down = up+max(0, priced.Test), down-min(0, priced.Test)
 		}
 	}
-	if up+down < 60*30*0.05 || up > 1.5*down || down > 1.5*up {
+	if up+down < 60*30*0.04 || up > 1.5*down || down > 1.5*up {
 		t.Errorf("tests sum to %.1f up and %.1f down", up, down)
 	}
 }

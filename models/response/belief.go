@@ -45,10 +45,10 @@ func (e *Evidence) Believe(prior float64) *Belief {
 	return b
 }
 
-// density is the prior of log elasticity, a mixture of two normals: most hotels are near the mean, but
+// density is the prior of log elasticity, a mixture of two normals: many hotels are near the mean, but
 // published figures run from 0.14 to well above 1.
 func density(elasticity, mean float64) float64 {
-	const unusual, spread, wideSpread = 0.4, 0.35, 0.9
+	const unusual, spread, wideSpread = 0.6, 0.35, 1.0
 	logNormal := func(sigma float64) float64 {
 		return distuv.Normal{Mu: math.Log(max(lowest, mean)) - sigma*sigma/2, Sigma: sigma}.Prob(math.Log(elasticity))
 	}

@@ -46,7 +46,7 @@ var bends = [...]struct{ bend, width float64 }{{0, 0.69}, {0.5, 0.55}, {1, 0.37}
 // set by the spread of guests' budgets, and differs less between hotels than the
 // elasticity itself: inelastic guests are only further from their limit.
 func bendWeights(elasticity float64) (weights [len(bends)]float64) {
-	rise := distuv.Normal{Mu: math.Log(2.1) + 0.3*math.Log(elasticity), Sigma: 0.5}
+	rise := distuv.Normal{Mu: math.Log(1.85) + 0.6*math.Log(elasticity), Sigma: 0.5}
 	for i, b := range bends {
 		weights[i] = b.width * rise.Prob(math.Log(elasticity*(1+2*b.bend)))
 	}

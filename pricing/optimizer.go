@@ -3,7 +3,6 @@ package pricing
 import (
 	"cmp"
 	"errors"
-	"math"
 
 	"pricer/features"
 	"pricer/hotel"
@@ -66,13 +65,9 @@ func newNightPlan(p *hotel.Property, state *features.State, n pace.Night, books 
 // leeway returns the share by which the guardrails let a price move both up and down.
 func (n *nightPlan) leeway(price float64) float64 { return min(n.High/price-1, 1-n.Low/price) }
 
-const (
-	// enoughNights of history let the optimiser price in full; with none it makes
-	// leastTrust of each move.
-	enoughNights, leastTrust = 56, 0.1
-	// deadBand is the least change of adjustment for which a live price moves.
-	deadBand = 0.015
-)
+// enoughNights of history let the optimiser price in full; with none it makes
+// leastTrust of each move.
+const enoughNights, leastTrust = 56, 0.1
 
 // Propose returns the best price of each night.
 func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
@@ -99,20 +94,6 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 // move returns the night's best adjustment, drawn toward base BAR where little is known.
 func (plan *strategy) move(n *nightPlan) float64 {
 	return max(leastTrust, plan.History) * (1 - n.Unseen/2) * (n.Price - 1)
-}
-
-// steady rounds an adjustment to a tenth of a point, or keeps yesterday's
-// published one if it is that near. The way back to base BAR is always open.
-func steady(s *Situation, night hotel.Date, adjustment float64) float64 {
-	round := func(a float64) float64 { return math.Round(1000*a)/1000 + 0 } // adding zero turns -0 into 0
-	if s.Live && s.Morning != nil && math.Abs(adjustment) > deadBand/3 {
-		if offer, ok := s.Morning.Offer(night, s.Morning.AsOf-1); ok {
-			if before := (1+offer.Rate.Over(offer.Base))/(1+offer.Test) - 1; math.Abs(adjustment-before) < deadBand {
-				return round(before)
-			}
-		}
-	}
-	return round(adjustment)
 }
 
 // plan forecasts each night's demand, values its rooms and finds its best price.

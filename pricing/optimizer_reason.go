@@ -34,37 +34,35 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	if n.Spilled >= 2*noticeable {
 		sentences = append(sentences, fmt.Sprintf("Its guests also take rooms on a night that a guardrail holds down, which adds %.0f%%.", 100*n.Spilled))
 	}
-	if p.Test != 0 {
-		sentences = append(sentences, fmt.Sprintf("Where the guardrails allow, a random price test of %+.1f%% is added to learn how guests respond.", 100*p.Test))
-	}
 	return strings.Join(sentences, " ")
 }
 
-// response says what the guests' response to price calls for, were rooms worth nothing.
+// response says what the guests' response to price makes the best price, before guardrails.
 func (n *nightPlan) response(e response.Estimate) string {
-	elasticity, move := fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f)", e.Elasticity, e.Low, e.High), 100*(n.Unfilled-1)
-	if math.Abs(n.Dearer) < 0.05 {
-		return fmt.Sprintf("%s, which alone calls for %+.0f%%.", elasticity, move)
+	said := fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f)", e.Elasticity, e.Low, e.High)
+	if n.Dearer >= 0.05 {
+		said += fmt.Sprintf(" and competitors are %.0f%% dearer than usual", 100*n.Dearer)
+	} else if n.Dearer <= -0.05 {
+		said += fmt.Sprintf(" and competitors are %.0f%% cheaper than usual", -100*n.Dearer)
 	}
-	side := "dearer"
-	if n.Dearer < 0 {
-		side = "cheaper"
+	if n.Value >= noticeable {
+		return fmt.Sprintf("%s, so with that value the best price is %+.0f%%.", said, 100*(n.Price-1))
 	}
-	return fmt.Sprintf("%s and competitors are %.0f%% %s than usual. Together they call for %+.0f%%.", elasticity, 100*math.Abs(n.Dearer), side, move)
+	return fmt.Sprintf("%s, so the best price is %+.0f%%.", said, 100*(n.Price-1))
 }
 
 // worth says how full the night is heading, and what that makes a room worth.
 func (n *nightPlan) worth(s *Situation, i int, p Proposal) string {
 	rooms := float64(s.Property.Rooms)
-	full := fmt.Sprintf("At base BAR, demand is heading for %.0f%% of the rooms", 100*n.Staying(n.Books)/rooms)
+	full := fmt.Sprintf("At base BAR it is heading for %.0f%% full", 100*n.Staying(n.Books)/rooms)
 	if s.Outlook != nil && s.Outlook[i].Known {
 		full = fmt.Sprintf("Forecast %.0f%% full", 100*s.Outlook[i].Rooms/rooms)
 		if demand := n.Staying(n.Books); demand > rooms {
-			full += fmt.Sprintf(", with demand at base BAR for %.0f%% of the rooms", 100*demand/rooms)
+			full += fmt.Sprintf(", and at base BAR the books and the demand to come would need %.0f%% of the rooms", 100*demand/rooms)
 		}
 	}
 	if n.Value < noticeable {
-		return full + ", so there are rooms to spare."
+		return full + ". It is unlikely to sell out, so there are rooms to spare."
 	}
 	return fmt.Sprintf("%s, so the last room is worth %s %s.", full, s.Property.Currency.Format(p.RoomValue), s.Property.Currency)
 }

@@ -153,6 +153,9 @@ func priced(g hotel.Guardrails, base hotel.Money, p Proposal, from anchor) Price
 			out.Rate, out.Guardrails, out.Test = tested, acted, tested.Over(out.Rate)
 		}
 	}
+	if out.Test != 0 {
+		out.Reason += fmt.Sprintf(" A random price test of %+.1f%% is added, to learn how guests respond.", 100*out.Test)
+	}
 	if base.Adjust(p.Adjustment) != out.Rate {
 		out.Adjustment = out.Rate.Over(base)
 	}

@@ -142,6 +142,7 @@ func supposed(s *features.State, rooms float64) (books, gain float64) {
 	books = *cmp.Or(s.RoomsTY, new(0.0))
 	switch {
 	case s.ForecastTY != nil:
+		books = min(books, rooms-1) // a full night is priced for the next room to be cancelled
 		gain = *s.ForecastTY - books
 	case s.FinalLY != nil && s.RoomsLY != nil:
 		gain = *s.FinalLY - *s.RoomsLY

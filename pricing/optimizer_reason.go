@@ -34,6 +34,9 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	if n.Spilled >= 2*noticeable {
 		sentences = append(sentences, fmt.Sprintf("Its guests also take rooms on a night that a guardrail holds down, which adds %.0f%%.", 100*n.Spilled))
 	}
+	if !n.Absent && math.Abs(p.Adjustment-plan.move(n)-n.Spilled) > deadBand+noticeable {
+		sentences = append(sentences, "The price moved the other way yesterday, so it turns back in two steps.")
+	}
 	return strings.Join(sentences, " ")
 }
 
@@ -61,8 +64,12 @@ func (n *nightPlan) worth(s *Situation, i int, p Proposal) string {
 			full += fmt.Sprintf(", and at base BAR the books and the demand to come would need %.0f%% of the rooms", 100*demand/rooms)
 		}
 	}
-	if n.Value < noticeable {
+	switch {
+	case n.Value >= noticeable:
+		return fmt.Sprintf("%s, so the last room is worth %s %s.", full, s.Property.Currency.Format(p.RoomValue), s.Property.Currency)
+	case n.Staying(n.Books) < rooms:
 		return full + ". It is unlikely to sell out, so there are rooms to spare."
+	default:
+		return full + "."
 	}
-	return fmt.Sprintf("%s, so the last room is worth %s %s.", full, s.Property.Currency.Format(p.RoomValue), s.Property.Currency)
 }

@@ -10,14 +10,13 @@ import (
 const (
 	// deadBand is the least change of adjustment for which a live price moves.
 	deadBand = 0.015
-	// turning is the part that is made of a move which takes back yesterday's.
-	turning = 0.25
+	// turning is the most that waits for tomorrow, of a move which takes back yesterday's.
+	turning = 0.05
 )
 
-// steady rounds an adjustment to a tenth of a point, and keeps a live one from
-// jittering. The way back to base BAR is always open.
+// steady rounds an adjustment to a tenth of a point, and keeps a live one from jittering.
 func steady(s *Situation, night hotel.Date, adjustment float64) float64 {
-	if s.Live && s.Morning != nil && math.Abs(adjustment) > deadBand/3 {
+	if s.Live && s.Morning != nil {
 		adjustment = damp(s.Morning, night, adjustment)
 	}
 	return math.Round(1000*adjustment)/1000 + 0 // adding zero turns -0 into 0
@@ -30,11 +29,13 @@ func damp(m *features.Morning, night hotel.Date, adjustment float64) float64 {
 	}
 	move := adjustment - yesterday
 	if math.Abs(move) < deadBand {
+		if math.Abs(adjustment) <= deadBand/3 { // the way back to base BAR is always open
+			return adjustment
+		}
 		return yesterday
 	}
-	if before, listed := untested(m, night, m.AsOf-2); listed && move*(yesterday-before) < 0 {
-		takenBack := min(math.Abs(move), math.Abs(yesterday-before))
-		return adjustment - (1-turning)*math.Copysign(takenBack, move)
+	if before, listed := untested(m, night, m.AsOf-2); listed && night > m.AsOf && move*(yesterday-before) < 0 {
+		return adjustment - math.Copysign(min(math.Abs(move), math.Abs(yesterday-before), turning), move)
 	}
 	return adjustment
 }

@@ -1,6 +1,7 @@
 package pricing_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -70,6 +71,24 @@ func TestThreeBookingsInASmallHotelGiveADampedRise(t *testing.T) {
 	}
 }
 
+func TestAGroupDoesNotHideASurge(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(slices.Repeat(busyLeads, 4)...)
+	p.Rooms = 110
+	d := pricing.TrainResponse(features.NewMorning(p, h, runDay-14))
+	for day := runDay - 11; day < runDay-1; day++ {
+		h.Reservations = append(h.Reservations, oneNight(runDay+45, day), oneNight(runDay+45, day))
+	}
+	var before pricing.Priced
+	for size := 0; size <= 30; size += 10 {
+		now := optimized(t, features.NewMorning(p, h, runDay), d)[45]
+		if now.RoomValue <= before.RoomValue {
+			t.Errorf("a group of %d takes the night from %+v to %+v", size, before, now)
+		}
+		before, h.Reservations = now, append(h.Reservations, slices.Repeat([]hotel.Reservation{oneNight(runDay+45, runDay-1)}, 10)...)
+	}
+}
+
 func TestNightsWithRoomsToSpareWaitForEvidence(t *testing.T) {
 	t.Parallel()
 	p, h := steadyInn(quietLeads...)
@@ -93,6 +112,9 @@ func TestTheHotelsOwnElasticityMovesPricesButNotOfNightsWithoutData(t *testing.T
 	inelastic := optimized(t, features.NewMorning(p, h, runDay), nil)
 	if low, high := elastic[10].Adjustment, inelastic[10].Adjustment; low > -0.01 || low < -0.12 || high < 0.01 || high > 0.2 {
 		t.Errorf("%+.3f for elastic guests and %+.3f for inelastic ones", low, high)
+	}
+	if want := fmt.Sprintf("the best price is %+.0f%%", 100*elastic[10].Adjustment); !strings.Contains(elastic[10].Reason, want) {
+		t.Errorf("%q does not say that %s", elastic[10].Reason, want)
 	}
 	for i, priced := range elastic[21:] {
 		if priced.Adjustment < 0 {
@@ -120,13 +142,17 @@ func TestAWhatIfIsDearerTheFullerItsForecast(t *testing.T) {
 	for _, forecast := range []float64{9, 18, 20, 30} {
 		s.States = append(s.States, features.State{DaysOut: 10, BaseBAR: 100, Inputs: features.Inputs{RoomsTY: new(8.0), ForecastTY: new(forecast)}})
 	}
-	s.States = append(s.States, features.State{DaysOut: 1000, BaseBAR: 100})
+	s.States = append(s.States, features.State{DaysOut: 1000, BaseBAR: 100},
+		features.State{DaysOut: 10, BaseBAR: 100, Inputs: features.Inputs{RoomsTY: new(20.0), ForecastTY: new(20.0)}})
 	got, err := pricing.Propose(pricing.Optimizer{}, s)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if got[0].Adjustment != 0 || got[1].Adjustment <= 0 || got[2].Adjustment <= got[1].Adjustment || got[3].Adjustment <= got[2].Adjustment || got[4].Adjustment != 0 {
 		t.Errorf("%+v", got)
+	}
+	if full := got[5]; full.Adjustment <= 0 || strings.Contains(full.Reason, "to spare") {
+		t.Errorf("a full night has %+v", full)
 	}
 }
 

@@ -63,7 +63,8 @@ func (t priceTests) on(night hotel.Date, leeway float64) float64 {
 	// The offset makes different runs change on different mornings.
 	target := t.size * t.draw(block, spellOf(first.Sub(t.AsOf)+3*block%7))
 	before, _ := t.Offer(night, t.AsOf-1)
-	test := math.Round(200*max(before.Test-testStep, min(before.Test+testStep, target))) / 200
+	from := max(-maxTest, min(maxTest, before.Test)) // rounding the rate may have enlarged it
+	test := math.Round(200*max(from-testStep, min(from+testStep, target))) / 200
 	return max(-leeway, min(leeway, test)) + 0
 }
 

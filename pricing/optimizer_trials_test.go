@@ -57,6 +57,25 @@ func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
 	}
 }
 
+func TestCoarseRoundingDoesNotTiltPriceTests(t *testing.T) {
+	t.Parallel()
+	for _, base := range []hotel.Money{10200, 10220} {
+		p, h := testedInn()
+		p.BaseBAR, p.Guardrails.Rounding = base, 500
+		var up, down int
+		for _, priced := range slices.Concat(testedMornings(t, p, h)...) {
+			if priced.Test > 0 {
+				up++
+			} else if priced.Test < 0 {
+				down++
+			}
+		}
+		if up > 2*down || down > 2*up {
+			t.Errorf("on a base of %d, %d tests go up and %d down", base, up, down)
+		}
+	}
+}
+
 func TestPriceTestsShrinkToFitUnderARateLimit(t *testing.T) {
 	t.Parallel()
 	p, h := testedInn()

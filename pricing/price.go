@@ -141,15 +141,15 @@ func (r Run) applyGuardrails(c *Calendar, sheet *Sheet, proposals []Proposal) {
 }
 
 // priced applies the guardrails to a proposal. A price test runs only if the
-// limits would let it go either way: dropping one direction alone would tie the
+// limits and the rounding would let it go either way: dropping one direction alone would tie the
 // tests to demand, and they would stop being random.
 func priced(g hotel.Guardrails, base hotel.Money, p Proposal, from anchor) Priced {
 	out := Priced{Adjustment: p.Adjustment, Reason: p.Reason, RoomValue: p.RoomValue}
 	out.Rate, out.Guardrails = guard(g, base, p.Adjustment, from)
 	if p.Test != 0 {
 		tested, acted := guard(g, base, (1+p.Adjustment)*(1+p.Test)-1, from)
-		_, mirrored := guard(g, base, (1+p.Adjustment)*(1-p.Test)-1, from.mirrored())
-		if !Limited(acted) && !Limited(mirrored) {
+		mirror, mirrored := guard(g, base, (1+p.Adjustment)*(1-p.Test)-1, from.mirrored())
+		if !Limited(acted) && !Limited(mirrored) && mirror != out.Rate {
 			out.Rate, out.Guardrails, out.Test = tested, acted, tested.Over(out.Rate)
 		}
 	}

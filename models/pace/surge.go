@@ -23,41 +23,39 @@ const (
 // pace sets a night's bookings so far against the usual, given its prices and open days.
 type pace struct {
 	booked, expected, unseen float64
-	// chance is the variance that chance gives to booked, over expected.
-	chance          float64
-	absent, shopped bool
+	absent, shopped          bool
 }
 
 // paces takes no evidence from a night beyond the books, or so empty that its
-// data must be missing or the hotel closed. It takes little from one busy day, which
-// may be a group, until a second bears it out.
+// data must be missing or the hotel closed. Rooms that may be one group's can bring a
+// night up to its usual, but no further.
 func (d *Model) paces(m *features.Morning, entries []entry) []pace {
 	const surelySome = 6 // bookings
 	_, end := recorded(m)
-	paces, last, nights := make([]pace, len(entries)), lastArrival(m), d.sharing()
+	paces, last := make([]pace, len(entries)), lastArrival(m)
 	for i := range entries {
 		e, p := &entries[i], &paces[i]
-		p.booked, p.unseen, p.shopped = e.rooms(), d.Season.Unseen[dayOfYear(e.night)], e.market.shopped
+		p.unseen, p.shopped = d.Season.Unseen[dayOfYear(e.night)], e.market.shopped
 		p.expected = d.expected(e, m.Property.Events) * e.seen(d.Curves.shares(e.night))
+		p.booked = max(e.rooms()-e.group(), min(e.rooms(), p.expected))
 		p.absent = e.night < m.FirstNight() || e.night > last || end < m.AsOf || p.booked == 0 && p.expected > surelySome*d.Noise.Lump
 		if p.absent {
 			p.expected = 0
-		} else if p.expected > 0 {
-			p.chance = nights * (d.Noise.Lump + e.group()*e.group()/p.expected)
 		}
 	}
 	return paces
 }
 
-// sharing returns the number of nights on which one stay shows. It must count as evidence only once.
-func (d *Model) sharing() float64 {
-	nights := 1.0
+// chance returns the variance over the mean that chance gives to one night's
+// count. A stay shows on each of its nights, but must count as evidence only once.
+func (d *Model) chance() float64 {
+	nights := 0.0
 	for _, s := range d.Stays {
 		for j := range reach {
 			nights += (s.Before[j] + s.After[j]) * math.Exp(-d.Noise.Decay*float64(j+1)) / 7
 		}
 	}
-	return nights
+	return d.Noise.Lump * (1 + nights)
 }
 
 // swing returns the variance of the slow swings. History cannot show it, since the
@@ -70,11 +68,11 @@ func (d *Model) swing() float64 {
 // drift returns the level of all the nights together over their usual. When all
 // of them run ahead, half is put down to guests booking earlier, not to more guests.
 func (d *Model) drift(paces []pace) float64 {
-	belief := recursive.Normal{Mean: 1, Precision: 1 / driftVariance}
+	belief, chance := recursive.Normal{Mean: 1, Precision: 1 / driftVariance}, d.chance()
 	together := 2 / d.Noise.Decay // the nights that share one surge
 	for _, p := range paces {
 		if p.expected > 0 {
-			variance := 2*swingNights*d.swing() + together*(d.Noise.Surge+unseenVariance*p.unseen) + p.chance/p.expected
+			variance := 2*swingNights*d.swing() + together*(d.Noise.Surge+unseenVariance*p.unseen) + chance/p.expected
 			belief = belief.Observe(p.booked/p.expected, 1/variance)
 		}
 	}
@@ -102,7 +100,7 @@ func (d *Model) surges(paces []pace, drift float64) *recursive.Correlated {
 }
 
 func (d *Model) observe(paces []pace, drift float64, widths []float64) *recursive.Correlated {
-	belief := recursive.NewProcess(len(paces), d.Noise.Surge, d.Noise.Decay)
+	belief, chance := recursive.NewProcess(len(paces), d.Noise.Surge, d.Noise.Decay), eagerness*d.chance()
 	swing := recursive.NewProcess(len(paces), d.swing(), 1/swingNights)
 	for i, row := range belief.Covariance {
 		for j := range row {
@@ -111,7 +109,7 @@ func (d *Model) observe(paces []pace, drift float64, widths []float64) *recursiv
 	}
 	for i, p := range paces {
 		if expected := drift * p.expected; expected > 0 {
-			belief.Observe(i, p.booked/expected-1, eagerness*p.chance/expected)
+			belief.Observe(i, p.booked/expected-1, chance/expected)
 		}
 	}
 	return belief

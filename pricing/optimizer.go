@@ -79,7 +79,7 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 	proposals := make([]Proposal, len(s.States))
 	for i := range proposals {
 		n, night := &plan.Nights[i], s.States[i].Date
-		p := Proposal{Adjustment: steady(s, night, plan.move(n)+n.Spilled), RoomValue: s.Property.Currency.Money(n.Value * n.Base)}
+		p := Proposal{Adjustment: steady(s, night, plan.wanted(n)), RoomValue: s.Property.Currency.Money(n.Value * n.Base)}
 		if n.Absent {
 			p.Adjustment = max(0, p.Adjustment)
 		} else {
@@ -95,6 +95,9 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 func (plan *strategy) move(n *nightPlan) float64 {
 	return max(leastTrust, plan.History) * (1 - n.Unseen/2) * (n.Price - 1)
 }
+
+// wanted returns the night's adjustment before it is steadied.
+func (plan *strategy) wanted(n *nightPlan) float64 { return plan.move(n) + n.Spilled }
 
 // plan forecasts each night's demand, values its rooms and finds its best price.
 func (o Optimizer) plan(s *Situation) (*strategy, error) {

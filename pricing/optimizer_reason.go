@@ -34,7 +34,7 @@ func (plan *strategy) reason(s *Situation, i int, p Proposal) string {
 	if n.Spilled >= 2*noticeable {
 		sentences = append(sentences, fmt.Sprintf("Its guests also take rooms on a night that a guardrail holds down, which adds %.0f%%.", 100*n.Spilled))
 	}
-	if !n.Absent && math.Abs(p.Adjustment-plan.move(n)-n.Spilled) > deadBand+noticeable {
+	if !n.Absent && math.Abs(p.Adjustment-plan.wanted(n)) > deadBand+noticeable {
 		sentences = append(sentences, "The price moved the other way yesterday, so it turns back in two steps.")
 	}
 	return strings.Join(sentences, " ")

@@ -11,8 +11,10 @@ import (
 // regressor is high on such days.
 func (f *fit) findPeaks() {
 	const span, ordinary, widening = 14, 0.3, 2
+	var around []float64
 	for day, level := range f.levels {
-		around := slices.Sorted(slices.Values(f.levels[max(0, day-span):min(len(f.levels), day+span+1)]))
+		around = append(around[:0], f.levels[max(0, day-span):min(len(f.levels), day+span+1)]...)
+		slices.Sort(around)
 		excess := max(0, level-stat.Quantile(0.5, stat.Empirical, around, nil)-ordinary)
 		f.peaks[day] = widening * excess * excess
 	}

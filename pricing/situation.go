@@ -1,0 +1,41 @@
+package pricing
+
+import (
+	"cmp"
+	"fmt"
+
+	"pricer/features"
+	"pricer/hotel"
+)
+
+// CheckBase says what to supply when a hotel has nothing to base a price on.
+func CheckBase(m *features.Morning) error {
+	for i := range hotel.Horizon {
+		night := m.AsOf.Add(i)
+		if m.BaseBAR(night).Rate != 0 {
+			continue
+		}
+		remedy := "import paid reservations booked before " + m.AsOf.String()
+		if n := len(m.Holds); n > 0 && m.Holds[n-1].From < m.AsOf.LastYear() {
+			remedy = fmt.Sprintf("import recent reservations (the latest was booked on %s; --as-of replays that time)", m.Holds[n-1].From)
+		}
+		return hotel.Invalidf("%s has no base BAR for %s: set the property's base_bar, upload a BAR calendar, or %s", m.Property.ID, night, remedy)
+	}
+	return nil
+}
+
+func (r Run) situation() (*Situation, error) {
+	m, nights := r.Morning, cmp.Or(r.Nights, hotel.Horizon)
+	if err := CheckBase(m); err != nil {
+		return nil, err
+	}
+	s := &Situation{Property: m.Property, Table: r.Table, Models: r.Models, Morning: m, Outlook: r.Models.Demand.outlook(m, nights)}
+	for i, outlook := range s.Outlook {
+		ours := features.Estimates{Elasticity: r.Models.Demand.elasticity()}
+		if outlook.Known {
+			ours.Forecast = new(outlook.Rooms)
+		}
+		s.States = append(s.States, m.State(m.AsOf.Add(i), m.AsOf, ours))
+	}
+	return s, nil
+}

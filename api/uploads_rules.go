@@ -13,7 +13,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
-	"pricer/internal/importer/rulefile"
+	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
 	"pricer/zakrules"
 )

@@ -13,7 +13,7 @@ import (
 	"pricer/db"
 	"pricer/internal/desk"
 	"pricer/internal/importer"
-	"pricer/internal/importer/rulefile"
+	"pricer/internal/rulefile"
 )
 
 func exported(t *testing.T, name string) string {

@@ -10,8 +10,8 @@ import (
 	"pricer/db"
 	"pricer/internal/dbtest"
 	"pricer/internal/desk"
-	"pricer/internal/importer/rulefile"
 	"pricer/internal/market"
+	"pricer/internal/rulefile"
 )
 
 // value returns what a page's form would send for a field.

@@ -11,7 +11,7 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/desk"
-	"pricer/internal/importer/rulefile"
+	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
 	"pricer/zakrules"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"pricer/internal/desk"
-	"pricer/internal/importer/rulefile"
+	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
 )
 

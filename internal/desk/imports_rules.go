@@ -7,7 +7,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/importer/rulefile"
+	"pricer/internal/rulefile"
 	"pricer/zakrules"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"pricer/hotel"
 	"pricer/internal/importer"
-	"pricer/internal/importer/rulefile"
+	"pricer/internal/rulefile"
 	"pricer/zakrules"
 )
 

@@ -9,13 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"pricer/internal/importer/rulefile"
+	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
 	"pricer/zakrules"
 )
 
 func TestPublishedRowsUploadAsTheyAre(t *testing.T) {
-	file, err := os.Open("../../../testdata/zak-published.csv")
+	file, err := os.Open("../../testdata/zak-published.csv")
 	if err != nil {
 		t.Fatal(err)
 	}

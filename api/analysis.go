@@ -7,6 +7,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 	"pricer/models/diagnose"
 	"pricer/pricing"
 )
@@ -18,8 +19,8 @@ type Books struct {
 
 // States is the answer of GET /states.
 type States struct {
-	AsOf   hotel.Date   `json:"as_of"`
-	States []desk.State `json:"states"`
+	AsOf   hotel.Date      `json:"as_of"`
+	States []serving.State `json:"states"`
 }
 
 // Models is the answer of GET /models.
@@ -50,7 +51,7 @@ func (p RunParams) run() RunParams { return p }
 func (p SpanParams) check() error { return p.span().Check() }
 
 // ofRun registers a call that reads one run of a property.
-func ofRun[I interface{ run() RunParams }, T any](s *Server, c call, read func(context.Context, *desk.Snapshot, I) (T, error)) {
+func ofRun[I interface{ run() RunParams }, T any](s *Server, c call, read func(context.Context, *serving.Snapshot, I) (T, error)) {
 	route(s, c, func(ctx context.Context, in *I) (*body[T], error) {
 		snapshot, err := s.desk.Priced(ctx, (*in).run().ID, (*in).run().AsOf.Date)
 		if err != nil {
@@ -68,11 +69,11 @@ func (s *Server) analysisRoutes() {
 			return answer(Books{books}, err)
 		})
 	ofRun(s, call{"get-states", http.MethodGet, propertyPath + "/states", db.ReadRole, tag, "Show each night's six factors and their inputs"},
-		func(_ context.Context, run *desk.Snapshot, in CalendarParams) (States, error) {
+		func(_ context.Context, run *serving.Snapshot, in CalendarParams) (States, error) {
 			return States{run.Run.AsOf, run.States(in.span())}, in.check()
 		})
 	ofRun(s, call{"get-forecast", http.MethodGet, propertyPath + "/forecast", db.ReadRole, tag, "Show the forecast of final rooms, and the price response"},
-		func(ctx context.Context, run *desk.Snapshot, in CalendarParams) (*desk.Forecast, error) {
+		func(ctx context.Context, run *serving.Snapshot, in CalendarParams) (*desk.Forecast, error) {
 			return s.desk.Forecast(ctx, run, in.span())
 		})
 	route(s, call{"what-if", http.MethodPost, propertyPath + "/what-if", db.ReadRole, tag, "Price a made-up night, before guardrails"},
@@ -80,11 +81,11 @@ func (s *Server) analysisRoutes() {
 			return answer(s.desk.WhatIf(ctx, in.ID, in.Body))
 		})
 	ofRun(s, call{"list-models", http.MethodGet, propertyPath + "/models", db.ReadRole, tag, "Show each model's errors and verdict"},
-		func(_ context.Context, run *desk.Snapshot, _ RunParams) (Models, error) {
+		func(_ context.Context, run *serving.Snapshot, _ RunParams) (Models, error) {
 			return Models{run.Run.AsOf, run.Run.Scores}, nil
 		})
 	ofRun(s, call{"get-diagnostics", http.MethodGet, propertyPath + "/models/{policy}/diagnostics", db.ReadRole, tag, "Show a model's whole overfitting report"},
-		func(ctx context.Context, run *desk.Snapshot, in diagnosticsParams) (*diagnose.Report, error) {
+		func(ctx context.Context, run *serving.Snapshot, in diagnosticsParams) (*diagnose.Report, error) {
 			return s.desk.Diagnostics(ctx, run, in.Policy)
 		})
 }

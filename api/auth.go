@@ -9,7 +9,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"pricer/db"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 type keyInContext struct{}
@@ -29,7 +29,7 @@ func actor(ctx context.Context) string { return keyOf(ctx).Actor() }
 func (s *Server) authorize(c *gin.Context, role db.Role) *db.Key {
 	scheme, secret, _ := strings.Cut(c.Request.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		send(c, s.problem(desk.ErrNoKey))
+		send(c, s.problem(serving.ErrNoKey))
 		return nil
 	}
 	key, err := s.desk.Authenticate(c.Request.Context(), db.HashKey(strings.TrimSpace(secret)))

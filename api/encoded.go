@@ -12,12 +12,12 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"pricer/hotel"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 // encoded keeps a snapshot's answers as JSON, each made when first asked for.
 type encoded struct {
-	*desk.Snapshot
+	*serving.Snapshot
 	at        time.Time // which fixes the answers' stale flag
 	calendars sync.Map  // policy to *encodedCalendar
 	nights    [hotel.Horizon]atomic.Pointer[encodedNight]
@@ -67,7 +67,7 @@ func (e *encoded) night(date hotel.Date) (*encodedNight, error) {
 	return e.nights[i].Load(), nil
 }
 
-// encodedCalendar is a whole desk.Rates as JSON, with the place of each night in it.
+// encodedCalendar is a whole serving.Rates as JSON, with the place of each night in it.
 type encodedCalendar struct {
 	whole []byte
 	// Night i is whole[starts[i]:starts[i+1]-1]; a comma or the closing bracket follows it.
@@ -126,7 +126,7 @@ func pick[T any](s selection, all []T) (picked []T) {
 	return picked
 }
 
-func (c *encodedCalendar) choose(span desk.Span, since int64) (selection, error) {
+func (c *encodedCalendar) choose(span hotel.Span, since int64) (selection, error) {
 	s := selection{since: since, changedIn: c.changedIn}
 	s.start, s.end = span.Within(c.first, len(c.starts)-1)
 	if since != 0 && c.changedIn == nil {

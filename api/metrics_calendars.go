@@ -7,6 +7,7 @@ import (
 
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 var (
@@ -27,7 +28,7 @@ type standing struct {
 	age                                   float64
 }
 
-func standingOf(s *desk.Snapshot, now time.Time) standing {
+func standingOf(s *serving.Snapshot, now time.Time) standing {
 	st := standing{properties: 1, alerting: oneIf(s.Alert != "")}
 	if s.Calendar != nil {
 		_, why := s.Calendar.Serving(s.Property.LivePolicy)

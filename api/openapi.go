@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"pricer/hotel"
-	"pricer/jobs"
+	"pricer/internal/publish"
 )
 
 const jsonMedia, problemMedia = "application/json", "application/problem+json"
@@ -133,7 +133,7 @@ func webhookCallback(doc *huma.OpenAPI) map[string]map[string]*huma.PathItem {
 			header("webhook-timestamp", "Unix seconds of this attempt."),
 			header("webhook-signature", "v1, a comma, and the base64 HMAC-SHA256 of id.timestamp.body."),
 		},
-		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{jsonMedia: {Schema: schemaOf[jobs.RatesMessage](doc)}}},
+		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{jsonMedia: {Schema: schemaOf[publish.RatesMessage](doc)}}},
 		Responses: map[string]*huma.Response{
 			"2XX": {Description: "Delivered."}, "410": {Description: "Stop the webhook."}, "default": {Description: "Try again later."},
 		},

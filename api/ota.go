@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"pricer/hotel"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 // otaRequest is an OpenTravel 2015A OTA_HotelRateAmountNotifRQ.
@@ -44,7 +44,7 @@ const otaCodeLength = 16
 
 // writeOTA writes one message for each night, room type and rate plan. The
 // plain BAR goes under the plan code BAR.
-func writeOTA(w io.Writer, p *hotel.Property, hotelCode string, rates *desk.Rates) error {
+func writeOTA(w io.Writer, p *hotel.Property, hotelCode string, rates *serving.Rates) error {
 	if utf8.RuneCountInString(hotelCode) > otaCodeLength {
 		return hotel.Invalidf("OpenTravel allows %d characters in a hotel code, and %q is longer; pass hotel_code", otaCodeLength, hotelCode)
 	}

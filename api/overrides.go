@@ -6,12 +6,14 @@ import (
 	"net/http"
 
 	"pricer/db"
+	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 // Overrides are manual prices in force.
 type Overrides struct {
-	Overrides []desk.Override `json:"overrides"`
+	Overrides []serving.Override `json:"overrides"`
 }
 
 // OverrideParams are the nights of an override.
@@ -26,15 +28,15 @@ type putOverride struct {
 	Body desk.OverrideRequest
 }
 
-func (p OverrideParams) span() desk.Span {
-	return desk.Span{From: p.Night.Date, To: cmp.Or(p.To, p.Night).Date}
+func (p OverrideParams) span() hotel.Span {
+	return hotel.Span{From: p.Night.Date, To: cmp.Or(p.To, p.Night).Date}
 }
 
 func (s *Server) overrideRoutes() {
 	const tag, path = "Overrides", propertyPath + "/overrides"
 	route(s, call{"list-overrides", http.MethodGet, path, db.ReadRole, tag, "List the overrides in force"},
 		func(ctx context.Context, in *PropertyParam) (*body[Overrides], error) {
-			return s.overrides(ctx, in.ID, desk.Span{})
+			return s.overrides(ctx, in.ID, hotel.Span{})
 		})
 	route(s, call{"put-override", http.MethodPut, path + "/{date}", db.WriteRole, tag, "Set a night's price by hand"},
 		func(ctx context.Context, in *putOverride) (*body[Overrides], error) {
@@ -49,7 +51,7 @@ func (s *Server) overrideRoutes() {
 		})
 }
 
-func (s *Server) overrides(ctx context.Context, id string, span desk.Span) (*body[Overrides], error) {
+func (s *Server) overrides(ctx context.Context, id string, span hotel.Span) (*body[Overrides], error) {
 	snapshot, err := s.desk.Snapshot(ctx, id)
 	if err != nil {
 		return nil, err

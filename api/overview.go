@@ -6,6 +6,7 @@ import (
 
 	"pricer/db"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 type portfolioParams struct {
@@ -36,7 +37,7 @@ func (s *Server) overviewRoutes() {
 			return answer(s.desk.Today(ctx, snapshot))
 		})
 	ofRun(s, call{"get-night-history", http.MethodGet, propertyPath + "/rates/{date}/history", db.ReadRole, tag, "Show a night's booking curve, competitors and past prices"},
-		func(ctx context.Context, run *desk.Snapshot, in historyParams) (*desk.NightHistory, error) {
+		func(ctx context.Context, run *serving.Snapshot, in historyParams) (*desk.NightHistory, error) {
 			return s.desk.NightHistory(ctx, run, in.Date.Date)
 		})
 }

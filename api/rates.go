@@ -13,7 +13,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 	"pricer/internal/sheet"
 )
 
@@ -28,7 +28,7 @@ type ratesParams struct {
 
 type ratesAnswer struct {
 	ETag string `header:"ETag"`
-	Body desk.Rates
+	Body serving.Rates
 }
 
 type nightParams struct {
@@ -49,13 +49,13 @@ func (s *Server) rateRoutes() {
 	fastRoute[ratesParams, ratesAnswer](s, call{"get-rates", http.MethodGet, propertyPath + "/rates", db.ReadRole, tag, "Show the calendar of rates"},
 		s.getRates, alsoAnswers("text/csv", "application/xml"),
 		func(op *huma.Operation) { op.Responses["304"] = &huma.Response{Description: "Not Modified"} })
-	fastRoute[nightParams, body[desk.Night]](s, call{"get-night", http.MethodGet, propertyPath + "/rates/{date}", db.ReadRole, tag, "Explain one night's price"}, s.getNight)
-	fastRoute[quoteParams, body[desk.Quote]](s, call{"get-quote", http.MethodGet, propertyPath + "/quote", db.ReadRole, tag, "Price a stay"}, s.getQuote)
+	fastRoute[nightParams, body[serving.Night]](s, call{"get-night", http.MethodGet, propertyPath + "/rates/{date}", db.ReadRole, tag, "Explain one night's price"}, s.getNight)
+	fastRoute[quoteParams, body[serving.Quote]](s, call{"get-quote", http.MethodGet, propertyPath + "/quote", db.ReadRole, tag, "Price a stay"}, s.getQuote)
 }
 
 func (s *Server) getRates(c *gin.Context) error {
 	q := query{c: c}
-	span, since, format := desk.Span{From: q.date("from"), To: q.date("to")}, q.number("since", 0), cmp.Or(c.Query("format"), "json")
+	span, since, format := hotel.Span{From: q.date("from"), To: q.date("to")}, q.number("since", 0), cmp.Or(c.Query("format"), "json")
 	e, err := s.encodedRun(c, &q)
 	if err := cmp.Or(err, span.Check()); err != nil {
 		return err
@@ -114,7 +114,7 @@ func (s *Server) getNight(c *gin.Context) error {
 
 func (s *Server) getQuote(c *gin.Context) error {
 	q := query{c: c}
-	stay := desk.Stay{Arrival: q.date("arrival"), Nights: int(q.number("nights", 1)), RoomType: c.Query("room_type"), RatePlan: c.Query("rate_plan")}
+	stay := serving.Stay{Arrival: q.date("arrival"), Nights: int(q.number("nights", 1)), RoomType: c.Query("room_type"), RatePlan: c.Query("rate_plan")}
 	if q.err != nil {
 		return q.err
 	}

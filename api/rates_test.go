@@ -15,6 +15,7 @@ import (
 	"pricer/hotel"
 	"pricer/internal/desk"
 	"pricer/internal/market"
+	"pricer/internal/serving"
 	"pricer/internal/sharedtest"
 	"pricer/pricing"
 )
@@ -34,12 +35,12 @@ func pricedInn(t *testing.T, settings string) client {
 	return c
 }
 
-func (c client) rates(query string) desk.Rates {
+func (c client) rates(query string) serving.Rates {
 	c.t.Helper()
-	return decode[desk.Rates](c.ok(http.MethodGet, "inn/rates"+query, ""))
+	return decode[serving.Rates](c.ok(http.MethodGet, "inn/rates"+query, ""))
 }
 
-func (c client) rateOn(date string) desk.Rate {
+func (c client) rateOn(date string) serving.Rate {
 	c.t.Helper()
 	return c.rates("?from=" + date + "&to=" + date).Rates[0]
 }
@@ -66,7 +67,7 @@ func TestRates(t *testing.T) {
 	if csv := string(c.ok(http.MethodGet, "inn/rates?format=csv&to=2026-03-02", "").body); strings.Count(csv, "\n") != 3 || !strings.Contains(csv, "\n2026-03-02,1,100.00,") {
 		t.Errorf("CSV: %s", csv)
 	}
-	night := decode[desk.Night](c.ok(http.MethodGet, "inn/rates/2026-03-06", ""))
+	night := decode[serving.Night](c.ok(http.MethodGet, "inn/rates/2026-03-06", ""))
 	if night.Rate != c.rateOn("2026-03-06").Rate || len(night.Policies) != len(pricing.All()) || len(night.Reasons) != 7 || night.Bucket.String() != "4-7" {
 		t.Errorf("night: %+v", night)
 	}
@@ -140,7 +141,7 @@ func TestLivePolicyAndApproval(t *testing.T) {
 	t.Parallel()
 	c := pricedInn(t, "")
 	c.ok(http.MethodPut, "inn/live", `{"live_policy":"zak","publishing":"approval"}`)
-	quote := decode[desk.Quote](c.ok(http.MethodGet, "inn/quote?arrival=2026-03-02", ""))
+	quote := decode[serving.Quote](c.ok(http.MethodGet, "inn/quote?arrival=2026-03-02", ""))
 	if live, zak := c.rates(""), c.rates("?policy=zak"); live.Policy != "zak" || live.Rates[1].Rate != zak.Rates[1].Rate || quote.Total != zak.Rates[1].Rate {
 		t.Errorf("the new live policy is not served: %+v", live.RatesHeader)
 	}
@@ -178,7 +179,7 @@ func TestQuote(t *testing.T) {
 	c.ok(http.MethodPut, "inn/overrides/2026-03-11", `{"rate":120.2}`)
 	// 135.13 and 160.25 for the suite, each less a tenth.
 	for query, want := range map[string][3]float64{"": {100.1, 120.2, 220.3}, "&room_type=SUITE&rate_plan=NRF": {121.62, 144.23, 265.85}} {
-		q := decode[desk.Quote](c.ok(http.MethodGet, "inn/quote?arrival=2026-03-10&nights=2"+query, ""))
+		q := decode[serving.Quote](c.ok(http.MethodGet, "inn/quote?arrival=2026-03-10&nights=2"+query, ""))
 		if got := [3]float64{q.Nights[0].Rate, q.Nights[1].Rate, q.Total}; got != want || q.Currency != "EUR" {
 			t.Errorf("%q: got %v, want %v", query, got, want)
 		}

@@ -11,7 +11,6 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/desk"
 )
 
 const propertyPath = "/v1/properties/{id}"
@@ -115,7 +114,7 @@ type SpanParams struct {
 	To   DateParam `query:"to" doc:"Last night. Default: the last of the calendar."`
 }
 
-func (p SpanParams) span() desk.Span { return desk.Span{From: p.From.Date, To: p.To.Date} }
+func (p SpanParams) span() hotel.Span { return hotel.Span{From: p.From.Date, To: p.To.Date} }
 
 // RunParams is one run of a property.
 type RunParams struct {

@@ -6,7 +6,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 	"pricer/jobs"
 )
 
@@ -24,7 +24,7 @@ type RunList struct {
 // PendingRun is a calendar that waits for approval.
 type PendingRun struct {
 	Run db.Run `json:"run"`
-	desk.Rates
+	serving.Rates
 }
 
 // AuditLog says who changed what, newest first.

@@ -17,6 +17,8 @@ import (
 
 	"pricer/db"
 	"pricer/internal/desk"
+	"pricer/internal/publish"
+	"pricer/internal/serving"
 	"pricer/jobs"
 )
 
@@ -30,7 +32,7 @@ type receiver struct {
 }
 
 type message struct {
-	jobs.RatesMessage
+	publish.RatesMessage
 	id     string
 	answer chan<- int
 }
@@ -123,7 +125,7 @@ func TestWebhookCarriesTheServedRatesOnlyWhenTheyChange(t *testing.T) {
 	c.ok(http.MethodPost, "inn/runs", `{}`)
 	m := r.next()
 	m.answer <- http.StatusNoContent
-	served := decode[desk.Rates](c.ok(http.MethodGet, "inn/rates", ""))
+	served := decode[serving.Rates](c.ok(http.MethodGet, "inn/rates", ""))
 	if m.Data.Version != served.Version || m.Data.Currency != "EUR" || len(m.Data.Rates) != 365 {
 		t.Fatalf("got version %d of %d nights in %s", m.Data.Version, len(m.Data.Rates), m.Data.Currency)
 	}
@@ -217,7 +219,7 @@ func TestReissuedRatesReachWebhooksAndPollersAgain(t *testing.T) {
 	const seenBeforeRestore = 5000
 	m := r.next()
 	m.answer <- http.StatusOK
-	changed := decode[desk.Rates](c.ok(http.MethodGet, fmt.Sprint("inn/rates?since=", seenBeforeRestore), ""))
+	changed := decode[serving.Rates](c.ok(http.MethodGet, fmt.Sprint("inn/rates?since=", seenBeforeRestore), ""))
 	if m.Data.Version <= seenBeforeRestore || changed.Version != m.Data.Version || len(changed.Rates) != 365 {
 		t.Errorf("sent version %d; serving %d with %d nights changed", m.Data.Version, changed.Version, len(changed.Rates))
 	}

@@ -11,38 +11,25 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/publish"
 )
 
 const (
-	// deliveryQueue is apart from the runs', so that slow receivers hold none of them up.
-	deliveryQueue   = "deliveries"
 	deliveryWorkers = 100
 	// deliveryLease outlasts an attempt, and frees the receiver after a killed worker.
 	deliveryLease = answerLimit + 5*time.Second
 	longestPause  = 10 * time.Minute
 )
 
-type deliveryJob struct {
-	Property string `json:"property"`
-	Delivery int64  `json:"delivery"`
-}
-
-func (deliveryJob) Kind() string { return "deliver" }
-
-// InsertOpts counts only attempts that fail on our side, such as in an outage.
-func (deliveryJob) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: deliveryQueue, MaxAttempts: 1000}
-}
-
 type deliveryWorker struct {
-	promptRetry[deliveryJob]
+	promptRetry[publish.DeliveryJob]
 	*Runner
 	client *http.Client
 }
 
 // Work makes one attempt. The job then snoozes rather than fails, so it is never
 // given up while its message is the newest.
-func (w *deliveryWorker) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
+func (w *deliveryWorker) Work(ctx context.Context, job *river.Job[publish.DeliveryJob]) error {
 	var attempt db.Attempt
 	err := w.store.Change(ctx, job.Args.Property, func(tx *db.Tx) (err error) {
 		attempt, err = tx.BeginAttempt(ctx, job.Args.Delivery, deliveryLease)

@@ -2,13 +2,9 @@ package jobs
 
 import (
 	"net/netip"
-	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"pricer/db"
-	"pricer/hotel"
 )
 
 // Nothing here is dialled: the checks are functions of the address alone.
@@ -51,14 +47,6 @@ func TestCheckURL(t *testing.T) {
 		if host, err := Destinations(nil).CheckURL(url); host != want || (err == nil) != (want != "") {
 			t.Errorf("%s: got %q, %v", url, host, err)
 		}
-	}
-}
-
-func TestTheLargestMessageIsUnder20kB(t *testing.T) {
-	p := hotel.Property{ID: strings.Repeat("x", 64), Currency: hotel.Currency{Code: "KWD", Digits: 3}}
-	list := hotel.PriceList{AsOf: hotel.NewDate(2027, 1, 1), Rates: slices.Repeat([]hotel.Money{5*hotel.MaxMoney - 1}, hotel.Horizon)}
-	if payload, err := ratesMessage(&p, &db.Publication{PriceList: list, Version: 1 << 62}, time.Now()); err != nil || len(payload) >= 20_000 {
-		t.Errorf("%d bytes, %v", len(payload), err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/publish"
 	"pricer/pricing"
 )
 
@@ -155,18 +156,18 @@ func (r *Runner) save(ctx context.Context, property string, run *db.Run, c *pric
 	return r.store.Change(ctx, property, func(tx *db.Tx) (err error) {
 		run.Seconds = r.now().Sub(run.StartedAt).Seconds()
 		if c != nil {
-			if run.Status, err = fate(ctx, tx, c); err != nil {
+			if run.Status, err = statusOf(ctx, tx, c); err != nil {
 				return err
 			}
 		}
 		if err := tx.AddRun(ctx, run, c); err != nil || run.Status != db.Published {
 			return err
 		}
-		return Publish(ctx, tx, *run, c, r.now())
+		return publish.Publish(ctx, tx, *run, c, r.now())
 	})
 }
 
-func fate(ctx context.Context, tx *db.Tx, c *pricing.Calendar) (db.RunStatus, error) {
+func statusOf(ctx context.Context, tx *db.Tx, c *pricing.Calendar) (db.RunStatus, error) {
 	superseded, err := behindServed(ctx, tx, c.AsOf)
 	switch {
 	case c.Currency != tx.Property.Currency:

@@ -14,6 +14,8 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/publish"
+	"pricer/internal/schedule"
 )
 
 const (
@@ -49,8 +51,8 @@ func (r *Runner) Work(ctx context.Context) error {
 	river.AddWorker(workers, &pruneWorker{Runner: r})
 	client, err := river.NewClient(riverpgxv5.New(r.store.Pool), &river.Config{
 		Queues: map[string]river.QueueConfig{
-			river.QueueDefault: {MaxWorkers: cap(r.slots)},
-			deliveryQueue:      {MaxWorkers: deliveryWorkers},
+			river.QueueDefault:    {MaxWorkers: cap(r.slots)},
+			publish.DeliveryQueue: {MaxWorkers: deliveryWorkers},
 		},
 		Workers:              workers,
 		PeriodicJobs:         []*river.PeriodicJob{hourlyPruning()},
@@ -93,7 +95,7 @@ func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error 
 	now := r.now()
 	var runs []river.InsertManyParams
 	for _, s := range schedules {
-		today, isDue := due(s, now)
+		today, isDue := schedule.Due(s, now)
 		if isDue && !queued[s.Property.ID] {
 			runs = append(runs, river.InsertManyParams{Args: Request{Property: s.Property.ID, AsOf: today, Scheduled: true}})
 		}
@@ -112,7 +114,7 @@ func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error 
 func (r *Runner) endOverrides(ctx context.Context, property string, now time.Time) error {
 	ctx, cancel := context.WithTimeout(ctx, sweepEvery)
 	defer cancel()
-	return r.store.Change(ctx, property, func(tx *db.Tx) error { return Republish(ctx, tx, now) })
+	return r.store.Change(ctx, property, func(tx *db.Tx) error { return publish.Republish(ctx, tx, now) })
 }
 
 // promptRetry tries a failed or rescued job again within seconds. River's own

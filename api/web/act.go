@@ -9,6 +9,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 type actView struct {
@@ -19,7 +20,7 @@ type actView struct {
 
 // overrideRange is a run of nights with the same override.
 type overrideRange struct {
-	desk.Override
+	serving.Override
 	To hotel.Date
 }
 
@@ -31,13 +32,13 @@ type pending struct {
 }
 
 type move struct {
-	desk.Rate
+	serving.Rate
 	Was, Change float64 // Was is zero for a night that is not on sale yet
 }
 
 func actPage(v *visit) (err error) {
 	const recent = 100
-	page := actView{Overrides: overrideRanges(v.Snapshot.OverridesWithin(desk.Span{}))}
+	page := actView{Overrides: overrideRanges(v.Snapshot.OverridesWithin(hotel.Span{}))}
 	if page.Audit, err = v.desk.AuditLog(v.ctx(), v.id(), recent); err != nil {
 		return err
 	}
@@ -47,7 +48,7 @@ func actPage(v *visit) (err error) {
 	return show(v, "act", page)
 }
 
-func overrideRanges(overrides []desk.Override) (ranges []overrideRange) {
+func overrideRanges(overrides []serving.Override) (ranges []overrideRange) {
 	for _, o := range overrides {
 		if n := len(ranges) - 1; n >= 0 && ranges[n].continuesWith(o) {
 			ranges[n].To = o.Date
@@ -58,7 +59,7 @@ func overrideRanges(overrides []desk.Override) (ranges []overrideRange) {
 	return ranges
 }
 
-func (r overrideRange) continuesWith(o desk.Override) bool {
+func (r overrideRange) continuesWith(o serving.Override) bool {
 	return o.Date == r.To+1 && o.Rate == r.Rate && orZero(o.Adjustment) == orZero(r.Adjustment) && o.Reason == r.Reason && o.ExpiresOn == r.ExpiresOn
 }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"pricer/db"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 type action = chromedp.Action[chromedp.Void]
@@ -122,7 +122,7 @@ func TestFromAnExportToAnOverrideInABrowser(t *testing.T) {
 	b.load(click("main a.primary"))
 	b.load(enter("amount", "165.5"), enter("reason", "Regatta\r"))
 	b.sees("#live-rate", "165.50")
-	if got := ask[desk.Night](v, "harbour-inn/rates/"+night); got.Rate != 165.5 || got.Override.Reason != "Regatta" {
+	if got := ask[serving.Night](v, "harbour-inn/rates/"+night); got.Rate != 165.5 || got.Override.Reason != "Regatta" {
 		t.Errorf("the API serves %+v", got)
 	}
 

@@ -7,7 +7,7 @@ import (
 
 	"pricer/features"
 	"pricer/internal/chart"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 // lens is something that the heat map can be coloured by.
@@ -19,7 +19,7 @@ type lens struct {
 }
 
 // priceLens gives the deepest colour to the policy's largest change.
-func priceLens(rates []desk.Rate) lens {
+func priceLens(rates []serving.Rate) lens {
 	widest := 0.05
 	for _, r := range rates {
 		if !r.Override {
@@ -50,7 +50,7 @@ var demandLenses = []lens{
 }
 
 type calendarNight struct {
-	desk.Rate
+	serving.Rate
 	Inputs        *features.Inputs
 	Policies      []float64 // beside the calendar's sheets
 	Shade, Figure string
@@ -63,7 +63,7 @@ type month struct {
 }
 
 type calendarView struct {
-	desk.RatesHeader
+	serving.RatesHeader
 	Lenses []lens
 	Lens   lens
 	Months []month
@@ -90,7 +90,7 @@ func calendarPage(v *visit) error {
 	return show(v, "calendar", page)
 }
 
-func calendarNights(s *desk.Snapshot, rates []desk.Rate, by lens) []calendarNight {
+func calendarNights(s *serving.Snapshot, rates []serving.Rate, by lens) []calendarNight {
 	nights := make([]calendarNight, len(rates))
 	for i, rate := range rates {
 		n := calendarNight{Rate: rate, Inputs: &s.Calendar.Nights[i].State.Inputs}

@@ -8,6 +8,7 @@ import (
 	"pricer/hotel"
 	"pricer/internal/chart"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 	"pricer/pricing"
 )
 
@@ -25,7 +26,7 @@ func dateTicks(first, last hotel.Date) (ticks []chart.Tick) {
 	return ticks
 }
 
-func occupancyChart(s *desk.Snapshot, nights int) template.HTML {
+func occupancyChart(s *serving.Snapshot, nights int) template.HTML {
 	var books, forecast, lastYear []chart.Point
 	add := func(line *[]chart.Point, night hotel.Date, rooms *float64) {
 		if rooms != nil {
@@ -59,7 +60,7 @@ func priceChart(about string, served, base []chart.Point) template.HTML {
 	}.Draw()
 }
 
-func ratesChart(rates []desk.Rate) template.HTML {
+func ratesChart(rates []serving.Rate) template.HTML {
 	var served, base []chart.Point
 	for _, r := range rates {
 		served, base = append(served, on(r.Date, r.Rate)), append(base, on(r.Date, r.BaseBAR))

@@ -12,6 +12,7 @@ import (
 	"pricer/internal/desk"
 	"pricer/internal/market"
 	"pricer/internal/rulefile"
+	"pricer/internal/serving"
 )
 
 // value returns what a page's form would send for a field.
@@ -31,11 +32,11 @@ func TestOverrides(t *testing.T) {
 	v, first, last := s.signedIn(db.WriteRole, "inn"), s.today.Add(3).String(), s.today.Add(5).String()
 	served := func(night string, want float64) {
 		t.Helper()
-		if got := ask[desk.Night](v, "inn/rates/"+night).Rate; got != want {
+		if got := ask[serving.Night](v, "inn/rates/"+night).Rate; got != want {
 			t.Errorf("%s is served at %v, want %v", night, got, want)
 		}
 	}
-	form, policy := "/p/inn/nights/"+first+"/override", ask[desk.Night](v, "inn/rates/"+first)
+	form, policy := "/p/inn/nights/"+first+"/override", ask[serving.Night](v, "inn/rates/"+first)
 
 	v.post(form, "from", first, "how", "rate", "amount", "15").is(http.StatusOK, "outside the bounds of 105.00 to 225.00")
 	served(first, policy.Rate)
@@ -69,7 +70,7 @@ func TestApprovalPublishesWhatWasShown(t *testing.T) {
 	v.get("/").is(http.StatusOK, "Awaiting approval")
 	v.post("/p/inn/approval", "run", "999").is(http.StatusConflict)
 	v.post("/p/inn/approval", "run", waiting.value("run")).is(http.StatusOK, "Published")
-	if got := ask[desk.Night](v, "inn/rates/"+s.today.String()); got.BaseBAR != 300 || got.Policy != "zak" {
+	if got := ask[serving.Night](v, "inn/rates/"+s.today.String()); got.BaseBAR != 300 || got.Policy != "zak" {
 		t.Errorf("served %+v", got)
 	}
 }

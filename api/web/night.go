@@ -8,11 +8,12 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 	"pricer/pricing"
 )
 
 type nightView struct {
-	*desk.Night
+	*serving.Night
 	History        *desk.NightHistory
 	Curve, Prices  template.HTML
 	Explanations   []pricing.Explanation

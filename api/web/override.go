@@ -16,7 +16,7 @@ type confirmation struct {
 
 func override(v *visit) error {
 	f := v.fields()
-	span := desk.Span{From: f.date("from"), To: f.date("to")}
+	span := hotel.Span{From: f.date("from"), To: f.date("to")}
 	request := desk.OverrideRequest{Reason: f.text("reason"), ExpiresOn: f.date("expires_on"), Confirm: f.text("confirm") != ""}
 	switch how := f.text("how"); how {
 	case "rate":
@@ -41,7 +41,7 @@ func override(v *visit) error {
 
 func endOverrides(v *visit) error {
 	f := v.fields()
-	span := desk.Span{From: f.date("from"), To: f.date("to")}
+	span := hotel.Span{From: f.date("from"), To: f.date("to")}
 	if f.err != nil {
 		return f.err
 	}

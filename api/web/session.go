@@ -8,7 +8,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 const sessionCookie = "pricer_session"
@@ -34,7 +34,7 @@ func signInPage(v *visit) error { return show(v, "signin", v.r.FormValue("next")
 
 func signIn(v *visit) error {
 	key, err := v.desk.Authenticate(v.ctx(), db.HashKey(strings.TrimSpace(v.r.PostFormValue("key"))))
-	if errors.Is(err, desk.ErrNoKey) {
+	if errors.Is(err, serving.ErrNoKey) {
 		return hotel.Invalidf("that key is unknown or has been revoked")
 	} else if err != nil {
 		return err

@@ -7,13 +7,14 @@ import (
 	"pricer/hotel"
 	"pricer/internal/chart"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 	"pricer/jobs"
 )
 
 type todayView struct {
 	*desk.Today
 	Steps            []step
-	StandIn          *desk.StandIn
+	StandIn          *serving.StandIn
 	Figures          []figure
 	Occupancy, Rates template.HTML
 }

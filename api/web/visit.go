@@ -12,13 +12,14 @@ import (
 	"pricer/hotel"
 	"pricer/internal/chart"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 // visit is one request. Templates call its exported fields and methods.
 type visit struct {
 	Key *db.Key
 	// Snapshot is nil on a page that is about no property.
-	Snapshot *desk.Snapshot
+	Snapshot *serving.Snapshot
 	// LookingBack is the morning of the Snapshot, if it was asked for by date.
 	LookingBack hotel.Date
 	// Problem says why the form that was sent is refused.

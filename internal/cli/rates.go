@@ -2,7 +2,7 @@ package cli
 
 import (
 	"pricer/hotel"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 type ratesCommand struct {
@@ -15,7 +15,7 @@ type ratesCommand struct {
 }
 
 func (c *ratesCommand) Run(e *env) error {
-	span := desk.Span{From: c.From, To: c.To}
+	span := hotel.Span{From: c.From, To: c.To}
 	if err := span.Check(); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (c *ratesCommand) Run(e *env) error {
 	return show(e, c.Format, rates, rates.Page(s.Property.Currency))
 }
 
-func sayCaveats(e *env, h desk.RatesHeader) {
+func sayCaveats(e *env, h serving.RatesHeader) {
 	if h.Stale {
 		e.say("These rates are as of %s, not today.", h.AsOf)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"pricer/internal/serving"
 	"pricer/pricing"
 )
 
@@ -35,7 +36,7 @@ const (
 
 // Attention is a night that needs a person.
 type Attention struct {
-	Rate
+	serving.Rate
 	Flags []Flag `json:"flags"`
 }
 
@@ -51,7 +52,7 @@ var boundWords = map[pricing.Guardrail]string{
 
 // watch is one night under the live policy.
 type watch struct {
-	*Snapshot
+	*serving.Snapshot
 	i     int
 	night *pricing.Night
 	price *pricing.Priced
@@ -88,13 +89,13 @@ type suspect struct {
 // attention returns the most pressing nights, by date, and how many are flagged
 // in all. Each night picked lightens its concerns and its neighbours, so that one
 // kind of trouble or one event does not fill the list.
-func (s *Snapshot) attention(most int) (picked []Attention, flagged int) {
+func attention(s *serving.Snapshot, most int) (picked []Attention, flagged int) {
 	live, _ := s.Calendar.Serving(s.Property.LivePolicy)
-	suspects := s.suspects(live)
+	suspects := suspectsOf(s, live)
 	picked, flagged = []Attention{}, len(suspects)
 	for range min(most, flagged) {
 		worst := slices.MaxFunc(suspects, func(a, b suspect) int { return cmp.Compare(floats.Sum(a.weights[:]), floats.Sum(b.weights[:])) })
-		picked = append(picked, Attention{s.rate(live, worst.i), worst.flags()})
+		picked = append(picked, Attention{s.Rate(live, worst.i), worst.flags()})
 		suspects = slices.DeleteFunc(suspects, func(other suspect) bool { return other.i == worst.i })
 		for i := range suspects {
 			suspects[i].yieldTo(worst)
@@ -105,7 +106,7 @@ func (s *Snapshot) attention(most int) (picked []Attention, flagged int) {
 }
 
 // suspects leaves out a night with an override, which has had its person.
-func (s *Snapshot) suspects(live *pricing.Sheet) (found []suspect) {
+func suspectsOf(s *serving.Snapshot, live *pricing.Sheet) (found []suspect) {
 	for i := range live.Prices {
 		night := suspect{watch: watch{s, i, &s.Calendar.Nights[i], &live.Prices[i]}}
 		for j, c := range concerns {

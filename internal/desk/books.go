@@ -30,7 +30,7 @@ func (d *Desk) Morning(ctx context.Context, id string, asOf hotel.Date) (*featur
 
 // Books returns the nights of span as they stood on the morning of asOf. An open
 // start is that morning, and an open end the last night that it would price.
-func (d *Desk) Books(ctx context.Context, id string, span Span, asOf hotel.Date) ([]Booked, error) {
+func (d *Desk) Books(ctx context.Context, id string, span hotel.Span, asOf hotel.Date) ([]Booked, error) {
 	if err := span.Check(); err != nil {
 		return nil, err
 	}

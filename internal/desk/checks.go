@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pricer/db"
+	"pricer/internal/serving"
 )
 
 // Health says how a step of the daily round went.
@@ -49,7 +50,7 @@ func (c Checks) trouble() (sum int) {
 	return sum
 }
 
-func (s *Snapshot) importCheck(a db.Activity, now time.Time) Check {
+func importCheck(s *serving.Snapshot, a db.Activity, now time.Time) Check {
 	const patience = 36 * time.Hour // a daily export, with slack
 	switch {
 	case a.ImportedAt == nil:
@@ -60,7 +61,7 @@ func (s *Snapshot) importCheck(a db.Activity, now time.Time) Check {
 	return Check{Fine, "Imported", "", a.ImportedAt}
 }
 
-func (s *Snapshot) runCheck(a db.Activity, now time.Time) Check {
+func runCheck(s *serving.Snapshot, a db.Activity, now time.Time) Check {
 	at := &s.Run.StartedAt
 	switch {
 	case s.Alert != "":

@@ -11,12 +11,13 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/report"
+	"pricer/internal/serving"
 	"pricer/zakrules"
 )
 
 // Comparison compares the policies of a snapshot's run. The first call for a run
 // takes seconds, for its backtest and simulation.
-func (d *Desk) Comparison(ctx context.Context, s *Snapshot) (*report.Comparison, error) {
+func (d *Desk) Comparison(ctx context.Context, s *serving.Snapshot) (*report.Comparison, error) {
 	models, err := d.Models(ctx, s)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func (d *Desk) Comparison(ctx context.Context, s *Snapshot) (*report.Comparison,
 	return report.Compare(run), nil
 }
 
-func (d *Desk) try(ctx context.Context, s *Snapshot) (report.Trials, error) {
+func (d *Desk) try(ctx context.Context, s *serving.Snapshot) (report.Trials, error) {
 	var history hotel.History
 	var table *zakrules.Table
 	err := d.Store.View(ctx, s.Property.ID, func(tx *db.Tx) (err error) {

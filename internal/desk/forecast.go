@@ -5,6 +5,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/serving"
 	"pricer/models/response"
 	"pricer/pricing"
 )
@@ -30,7 +31,7 @@ type NightForecast struct {
 }
 
 // Forecast returns the forecast that priced a snapshot's nights.
-func (d *Desk) Forecast(ctx context.Context, s *Snapshot, span Span) (*Forecast, error) {
+func (d *Desk) Forecast(ctx context.Context, s *serving.Snapshot, span hotel.Span) (*Forecast, error) {
 	if err := span.Check(); err != nil {
 		return nil, err
 	}

@@ -5,12 +5,13 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/serving"
 	"pricer/models/diagnose"
 	"pricer/pricing"
 )
 
 // Models returns the models that priced a snapshot. Before the first run they are untrained.
-func (d *Desk) Models(ctx context.Context, s *Snapshot) (m *pricing.Models, err error) {
+func (d *Desk) Models(ctx context.Context, s *serving.Snapshot) (m *pricing.Models, err error) {
 	m = &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}
 	if s.Calendar == nil {
 		return m, nil
@@ -23,7 +24,7 @@ func (d *Desk) Models(ctx context.Context, s *Snapshot) (m *pricing.Models, err 
 }
 
 // Diagnostics returns the whole overfitting report of one policy.
-func (d *Desk) Diagnostics(ctx context.Context, s *Snapshot, policy string) (*diagnose.Report, error) {
+func (d *Desk) Diagnostics(ctx context.Context, s *serving.Snapshot, policy string) (*diagnose.Report, error) {
 	m, err := d.Models(ctx, s)
 	if err != nil {
 		return nil, err

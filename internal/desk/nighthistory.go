@@ -5,6 +5,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/serving"
 )
 
 // NightHistory is how one night got to where it is.
@@ -40,7 +41,7 @@ type PastPrice struct {
 }
 
 // NightHistory traces a night of a snapshot's calendar up to the snapshot's morning.
-func (d *Desk) NightHistory(ctx context.Context, s *Snapshot, date hotel.Date) (*NightHistory, error) {
+func (d *Desk) NightHistory(ctx context.Context, s *serving.Snapshot, date hotel.Date) (*NightHistory, error) {
 	night, err := s.Night(date, d.Now())
 	if err != nil {
 		return nil, err

@@ -9,7 +9,8 @@ import (
 	"pricer/db"
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/jobs"
+	"pricer/internal/publish"
+	"pricer/internal/serving"
 	"pricer/pricing"
 )
 
@@ -27,38 +28,9 @@ type OverrideRequest struct {
 	Confirm    bool       `json:"confirm,omitempty" doc:"Needed for a price outside the property's bounds."`
 }
 
-// Override is a manual price in force.
-type Override struct {
-	Date       hotel.Date `json:"date"`
-	Rate       float64    `json:"rate,omitempty" doc:"Absent when the override is an adjustment."`
-	Adjustment *float64   `json:"adjustment,omitempty"`
-	Reason     string     `json:"reason"`
-	DecidedOn  hotel.Date `json:"decided_on"`
-	ExpiresOn  hotel.Date `json:"expires_on,omitempty"`
-}
-
-func overrideOf(o hotel.Override, money hotel.Currency) Override {
-	shown := Override{Date: o.Date, Rate: money.Major(o.Rate), Reason: o.Reason, DecidedOn: o.DecidedOn, ExpiresOn: o.ExpiresOn}
-	if o.Rate == 0 {
-		shown.Adjustment = &o.Adjustment
-	}
-	return shown
-}
-
-// OverridesWithin lists the overrides in force on the nights of span.
-func (s *Snapshot) OverridesWithin(span Span) []Override {
-	shown := []Override{}
-	for _, o := range s.Overrides {
-		if o.Date >= span.From && (span.To == 0 || o.Date <= span.To) {
-			shown = append(shown, overrideOf(o, s.Property.Currency))
-		}
-	}
-	return shown
-}
-
 // Override sets the price of every night of span, or of none. It is served at
 // once, outlives later runs, and becomes one of the manager's pairs.
-func (d *Desk) Override(ctx context.Context, actor, id string, span Span, req OverrideRequest) error {
+func (d *Desk) Override(ctx context.Context, actor, id string, span hotel.Span, req OverrideRequest) error {
 	span.To = cmp.Or(span.To, span.From)
 	return d.change(ctx, id, func(tx *db.Tx) error {
 		s, day, err := d.beforeChange(ctx, tx)
@@ -83,12 +55,12 @@ func (d *Desk) Override(ctx context.Context, actor, id string, span Span, req Ov
 		if err := errors.Join(tx.SetOverrides(ctx, overrides), tx.Audit(ctx, actor, "overrode "+span.String(), req.describe(s.Property.Currency))); err != nil {
 			return err
 		}
-		return jobs.Republish(ctx, tx, d.Now())
+		return publish.Republish(ctx, tx, d.Now())
 	})
 }
 
 // EndOverrides gives the nights of span back to the live policy.
-func (d *Desk) EndOverrides(ctx context.Context, actor, id string, span Span) error {
+func (d *Desk) EndOverrides(ctx context.Context, actor, id string, span hotel.Span) error {
 	span.To = cmp.Or(span.To, span.From)
 	return d.change(ctx, id, func(tx *db.Tx) error {
 		_, day, err := d.beforeChange(ctx, tx)
@@ -102,20 +74,20 @@ func (d *Desk) EndOverrides(ctx context.Context, actor, id string, span Span) er
 		if err := tx.Audit(ctx, actor, "ended the override of "+span.String(), ""); err != nil {
 			return err
 		}
-		return jobs.Republish(ctx, tx, d.Now())
+		return publish.Republish(ctx, tx, d.Now())
 	})
 }
 
-func (d *Desk) beforeChange(ctx context.Context, tx *db.Tx) (*Snapshot, hotel.Date, error) {
-	s, err := loadSnapshot(ctx, tx, &Snapshot{})
+func (d *Desk) beforeChange(ctx context.Context, tx *db.Tx) (*serving.Snapshot, hotel.Date, error) {
+	s, err := serving.Load(ctx, tx, &serving.Snapshot{})
 	if err != nil {
 		return nil, 0, err
 	}
-	return s, jobs.PricingDay(&s.Property, s.Run, d.Now()), nil
+	return s, publish.PricingDay(&s.Property, s.Run, d.Now()), nil
 }
 
 // bases returns the base BAR by night: the calendar's if it covers span, and else the one a run would use.
-func bases(ctx context.Context, tx *db.Tx, s *Snapshot, span Span, day hotel.Date) (func(hotel.Date) features.Base, error) {
+func bases(ctx context.Context, tx *db.Tx, s *serving.Snapshot, span hotel.Span, day hotel.Date) (func(hotel.Date) features.Base, error) {
 	if c := s.Calendar; c != nil && span.From >= c.AsOf && span.To.Sub(c.AsOf) < len(c.Nights) {
 		return func(night hotel.Date) features.Base { return c.Nights[night-c.AsOf].Base }, nil
 	}
@@ -126,7 +98,7 @@ func bases(ctx context.Context, tx *db.Tx, s *Snapshot, span Span, day hotel.Dat
 	return m.BaseBAR, pricing.CheckBase(m)
 }
 
-func (r OverrideRequest) check(span Span, day hotel.Date) error {
+func (r OverrideRequest) check(span hotel.Span, day hotel.Date) error {
 	ways := 0
 	for _, given := range []bool{r.Rate != nil, r.Adjustment != nil, r.Policy != ""} {
 		if given {
@@ -144,7 +116,7 @@ func (r OverrideRequest) check(span Span, day hotel.Date) error {
 	return hotel.CheckText("reason", r.Reason)
 }
 
-func (r OverrideRequest) override(s *Snapshot, night, day hotel.Date, base hotel.Money) (hotel.Override, error) {
+func (r OverrideRequest) override(s *serving.Snapshot, night, day hotel.Date, base hotel.Money) (hotel.Override, error) {
 	money := s.Property.Currency
 	o := hotel.Override{Decision: hotel.Decision{Date: night, DecidedOn: day}, Reason: r.Reason, ExpiresOn: r.ExpiresOn}
 	switch {
@@ -155,7 +127,7 @@ func (r OverrideRequest) override(s *Snapshot, night, day hotel.Date, base hotel
 			return o, hotel.Invalidf("rate must be a room price above zero")
 		}
 	default:
-		if s.Calendar == nil || s.Calendar.Sheet(r.Policy) == nil || len(s.Nights(Span{night, night})) == 0 {
+		if s.Calendar == nil || s.Calendar.Sheet(r.Policy) == nil || len(s.Nights(hotel.Span{From: night, To: night})) == 0 {
 			return o, hotel.Invalidf("the calendar has no price of policy %q for %s", r.Policy, night)
 		}
 		o.Rate = s.Calendar.Sheet(r.Policy).Prices[night-s.Calendar.AsOf].Rate

@@ -9,6 +9,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/serving"
 	"pricer/pricing"
 )
 
@@ -44,7 +45,7 @@ type PortfolioEntry struct {
 
 // line is a property's snapshot with its checks.
 type line struct {
-	*Snapshot
+	*serving.Snapshot
 	outcome Checks
 }
 
@@ -93,7 +94,7 @@ func (d *Desk) lines(ctx context.Context, ids []string) ([]line, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		lines = append(lines, line{s, Checks{s.importCheck(a, now), s.runCheck(a, now), deliveryCheck(deliveries[a.Property])}})
+		lines = append(lines, line{s, Checks{importCheck(s, a, now), runCheck(s, a, now), deliveryCheck(deliveries[a.Property])}})
 	}
 	return lines, nil
 }

@@ -12,7 +12,8 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/jobs"
+	"pricer/internal/publish"
+	"pricer/internal/schedule"
 	"pricer/pricing"
 )
 
@@ -52,7 +53,7 @@ func (d *Desk) EditProperty(ctx context.Context, actor, id string, edit func(*ho
 		if err := errors.Join(tx.SetProperty(ctx, p), tx.Audit(ctx, actor, "changed the settings", changes)); err != nil || p.LivePolicy == was.LivePolicy {
 			return err
 		}
-		return jobs.Republish(ctx, tx, d.Now())
+		return publish.Republish(ctx, tx, d.Now())
 	})
 	return p, err
 }
@@ -62,7 +63,7 @@ func edited(p hotel.Property, edit func(*hotel.Property) error) (hotel.Property,
 		return p, err
 	}
 	_, unknown := pricing.Find(p.LivePolicy)
-	return p, errors.Join(p.Validate(), unknown, jobs.CheckSchedule(p.Schedule))
+	return p, errors.Join(p.Validate(), unknown, schedule.Check(p.Schedule))
 }
 
 // refuseIfPriced stops a change of currency from relabelling stored amounts.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"pricer/db"
-	"pricer/jobs"
+	"pricer/internal/publish"
 )
 
 // Reissue follows a restore. Booking systems may hold versions later than the
@@ -19,7 +19,7 @@ func (d *Desk) Reissue(ctx context.Context, actor string) (properties int, err e
 			if err := tx.Audit(ctx, actor, "restored a backup", ""); err != nil {
 				return err
 			}
-			return jobs.QueueServed(ctx, tx, d.Now())
+			return publish.QueueServed(ctx, tx, d.Now())
 		})
 		if err != nil {
 			return 0, err

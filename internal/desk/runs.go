@@ -7,23 +7,19 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/publish"
 	"pricer/jobs"
 )
 
 // Run prices a property. When it returns, this desk serves the result.
 func (d *Desk) Run(ctx context.Context, req jobs.Request) (db.Run, error) {
-	defer d.outdate(req.Property)
+	defer d.Invalidate(req.Property)
 	return d.Runner.Run(ctx, req)
 }
 
 // Runs lists a property's latest runs, newest first.
 func (d *Desk) Runs(ctx context.Context, id string, limit int) ([]db.Run, error) {
 	return db.Read(ctx, d.Store, id, func(tx *db.Tx) ([]db.Run, error) { return tx.Runs(ctx, limit) })
-}
-
-// Pending returns the calendar that waits for approval, or hotel.ErrNotFound.
-func (d *Desk) Pending(ctx context.Context, id string) (*Snapshot, error) {
-	return d.ofRun(ctx, id, func(tx *db.Tx) (db.Run, error) { return tx.PendingRun(ctx) })
 }
 
 // Approve publishes the run that waits for approval. Naming it makes sure that
@@ -45,7 +41,7 @@ func (d *Desk) Approve(ctx context.Context, actor, id string, runID int64) (run 
 		if err := errors.Join(tx.SetRunStatus(ctx, run.ID, run.Status), tx.Audit(ctx, actor, "approved the prices", detail)); err != nil {
 			return err
 		}
-		return jobs.Publish(ctx, tx, run, c, d.Now())
+		return publish.Publish(ctx, tx, run, c, d.Now())
 	})
 	return run, err
 }

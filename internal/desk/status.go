@@ -7,6 +7,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/serving"
 )
 
 // What a user is told when the fault is not theirs.
@@ -19,7 +20,7 @@ const (
 // that is safe to show. It logs what it does not show.
 func (d *Desk) Status(err error) (status int, message string) {
 	switch {
-	case errors.Is(err, ErrNoKey):
+	case errors.Is(err, serving.ErrNoKey):
 		return http.StatusUnauthorized, err.Error()
 	case errors.Is(err, hotel.ErrInvalid):
 		return http.StatusUnprocessableEntity, err.Error()

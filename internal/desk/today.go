@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pricer/hotel"
+	"pricer/internal/serving"
 	"pricer/pricing"
 )
 
@@ -40,7 +41,7 @@ type Pickup struct {
 }
 
 // Today sums up a snapshot's morning. The checks are always of the property as it is now.
-func (d *Desk) Today(ctx context.Context, s *Snapshot) (*Today, error) {
+func (d *Desk) Today(ctx context.Context, s *serving.Snapshot) (*Today, error) {
 	const few = 8
 	lines, err := d.lines(ctx, []string{s.Property.ID})
 	if err != nil {
@@ -57,7 +58,7 @@ func (l line) today(nights int) *Today {
 	if l.Calendar != nil {
 		recap, p := &l.Calendar.Recap, &l.Property
 		t.ThisYear, t.LastYear = tradingOf(&recap.ThisYear, p.Rooms, p.Currency), tradingOf(recap.LastYear, p.Rooms, p.Currency)
-		t.Attention, t.Flagged = l.attention(nights)
+		t.Attention, t.Flagged = attention(l.Snapshot, nights)
 	}
 	return t
 }

@@ -9,7 +9,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/jobs"
+	"pricer/internal/publish"
 )
 
 // WebhookRequest says where to send a property's rates.
@@ -39,7 +39,7 @@ func (d *Desk) SetWebhook(ctx context.Context, actor, id string, req WebhookRequ
 		if err := errors.Join(tx.SetWebhook(ctx, hook.URL, hook.Secret), tx.Audit(ctx, actor, "set the webhook", host)); err != nil {
 			return err
 		}
-		return jobs.QueueServed(ctx, tx, d.Now())
+		return publish.QueueServed(ctx, tx, d.Now())
 	})
 	return hook, err
 }

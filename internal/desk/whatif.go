@@ -7,6 +7,7 @@ import (
 	"pricer/db"
 	"pricer/features"
 	"pricer/hotel"
+	"pricer/internal/serving"
 	"pricer/pricing"
 	"pricer/zakrules"
 )
@@ -20,11 +21,11 @@ type Scenario struct {
 
 // Outcome is what each policy would do in a Scenario, before guardrails.
 type Outcome struct {
-	Factors     features.Factors       `json:"factors"`
-	Bucket      features.Bucket        `json:"bucket" example:"4-7"`
-	Reasons     []pricing.Explanation  `json:"reasons"`
-	Policies    map[string]PolicyPrice `json:"policies"`
-	Unavailable map[string]string      `json:"unavailable,omitempty" doc:"Why each other policy has no answer."`
+	Factors     features.Factors               `json:"factors"`
+	Bucket      features.Bucket                `json:"bucket" example:"4-7"`
+	Reasons     []pricing.Explanation          `json:"reasons"`
+	Policies    map[string]serving.PolicyPrice `json:"policies"`
+	Unavailable map[string]string              `json:"unavailable,omitempty" doc:"Why each other policy has no answer."`
 }
 
 // WhatIf prices a scenario with the newest table and the served run's models.
@@ -47,7 +48,7 @@ func (d *Desk) WhatIf(ctx context.Context, id string, scenario Scenario) (*Outco
 		return nil, err
 	}
 	out := &Outcome{Factors: state.Factors(), Bucket: features.BucketOf(state.DaysOut), Reasons: pricing.Explain(&state, money),
-		Policies: map[string]PolicyPrice{}, Unavailable: map[string]string{}}
+		Policies: map[string]serving.PolicyPrice{}, Unavailable: map[string]string{}}
 	for _, policy := range pricing.All() {
 		proposals, err := pricing.Propose(policy, situation)
 		if err != nil {
@@ -55,7 +56,7 @@ func (d *Desk) WhatIf(ctx context.Context, id string, scenario Scenario) (*Outco
 			continue
 		}
 		p := proposals[0]
-		out.Policies[policy.Name()] = policyPrice(pricing.Priced{Rate: base.Adjust(p.Adjustment), Adjustment: p.Adjustment, Reason: p.Reason, RoomValue: p.RoomValue}, money, "")
+		out.Policies[policy.Name()] = serving.PolicyPriceOf(pricing.Priced{Rate: base.Adjust(p.Adjustment), Adjustment: p.Adjustment, Reason: p.Reason, RoomValue: p.RoomValue}, money, "")
 	}
 	return out, nil
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"pricer/db"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 func TestBrokenFeedsKeepTheLastCalendarAndRaiseAnAlert(t *testing.T) {
@@ -18,29 +18,29 @@ func TestBrokenFeedsKeepTheLastCalendarAndRaiseAnAlert(t *testing.T) {
 	s := newSite(t)
 	a := s.serve("--no-workers")
 	silent, emptied, sound := s.open(30, s.today-7), s.open(29, s.today), s.open(28, s.today)
-	before := map[string]desk.Rates{}
+	before := map[string]serving.Rates{}
 	for id, daysAgo := range map[string]int{silent: 7, emptied: 1, sound: 1} {
 		a.ok(http.MethodPost, id+"/runs", fmt.Sprintf(`{"as_of":"%s"}`, s.today.Add(-daysAgo)))
-		before[id] = get[desk.Rates](a, id+"/rates")
+		before[id] = get[serving.Rates](a, id+"/rates")
 	}
 	a.ok(http.MethodPost, emptied+"/reservations", s.cancelEverything(emptied))
 	s.nightFalls(silent, emptied, sound)
 	s.worker()
 
 	for id, words := range map[string]string{silent: "the feed looks silent", emptied: "The books fell"} {
-		eventually(t, time.Minute, id+" raises an alert", func() bool { return strings.Contains(get[desk.Rates](a, id+"/rates").Alert, words) })
-		if now := get[desk.Rates](a, id+"/rates"); now.AsOf != before[id].AsOf || !now.Stale || !sameRates(now, before[id]) {
+		eventually(t, time.Minute, id+" raises an alert", func() bool { return strings.Contains(get[serving.Rates](a, id+"/rates").Alert, words) })
+		if now := get[serving.Rates](a, id+"/rates"); now.AsOf != before[id].AsOf || !now.Stale || !sameRates(now, before[id]) {
 			t.Errorf("%s went from %+v to %+v", id, before[id].RatesHeader, now.RatesHeader)
 		}
 	}
-	eventually(t, time.Minute, "the sound hotel is priced", func() bool { return get[desk.Rates](a, sound+"/rates").AsOf == s.today })
+	eventually(t, time.Minute, "the sound hotel is priced", func() bool { return get[serving.Rates](a, sound+"/rates").AsOf == s.today })
 	if metrics := a.ok(http.MethodGet, "/metrics", ""); !strings.Contains(metrics, `pricer_runs_total{status="held"} 2`) || !strings.Contains(metrics, `pricer_properties_alerting{schedule="on"} 2`) {
 		t.Error("the metrics do not show two holds")
 	}
 }
 
-func sameRates(a, b desk.Rates) bool {
-	return slices.EqualFunc(a.Rates, b.Rates, func(x, y desk.Rate) bool { return x.Rate == y.Rate })
+func sameRates(a, b serving.Rates) bool {
+	return slices.EqualFunc(a.Rates, b.Rates, func(x, y serving.Rate) bool { return x.Rate == y.Rate })
 }
 
 // cancelEverything is an export gone wrong, in which every coming stay was cancelled yesterday.
@@ -65,7 +65,7 @@ func TestTheTableStandsInForAModelThatYieldsNaN(t *testing.T) {
 	id, a := s.open(30, s.today), s.serve()
 	a.ok(http.MethodPost, id+"/runs", `{}`)
 	a.ok(http.MethodPut, id+"/live", `{"live_policy":"neural"}`)
-	kernel := get[desk.Rates](a, id+"/rates?policy=kernel")
+	kernel := get[serving.Rates](a, id+"/rates?policy=kernel")
 
 	// Weights this large overflow, and zero times infinity is NaN.
 	model := string(query[[]byte](s, `SELECT body FROM models WHERE owner = 'expert/' || $1`, id))
@@ -76,12 +76,12 @@ func TestTheTableStandsInForAModelThatYieldsNaN(t *testing.T) {
 	s.exec(`UPDATE models SET body = $2 WHERE owner = 'expert/' || $1`, id, []byte(model))
 	a.ok(http.MethodPost, id+"/runs", `{"retrain":false}`)
 
-	live := get[desk.Rates](a, id+"/rates")
-	if live.Policy != "zak" || live.StandIn == nil || live.StandIn.For != "neural" || !sameRates(live, get[desk.Rates](a, id+"/rates?policy=zak")) {
+	live := get[serving.Rates](a, id+"/rates")
+	if live.Policy != "zak" || live.StandIn == nil || live.StandIn.For != "neural" || !sameRates(live, get[serving.Rates](a, id+"/rates?policy=zak")) {
 		t.Fatalf("serving %+v, %+v", live.RatesHeader, live.StandIn)
 	}
 	t.Log(live.StandIn.Reason)
-	if now := get[desk.Rates](a, id+"/rates?policy=kernel"); now.Policy != "kernel" || !sameRates(now, kernel) {
+	if now := get[serving.Rates](a, id+"/rates?policy=kernel"); now.Policy != "kernel" || !sameRates(now, kernel) {
 		t.Errorf("the kernel went from %+v to %+v", kernel.RatesHeader, now.RatesHeader)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pricer/db/private"
-	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 // ownPostgres is a server that this test started, and so may stop.
@@ -97,7 +97,7 @@ func TestRatesOutlivePostgres(t *testing.T) {
 			status, _ := a.call(override(id, s.today, 70+i))
 			return status == http.StatusOK
 		})
-		eventually(t, time.Minute, "b follows again", func() bool { return get[desk.Quote](b, reads[1]).Nights[0].Rate == float64(70+i) })
+		eventually(t, time.Minute, "b follows again", func() bool { return get[serving.Quote](b, reads[1]).Nights[0].Rate == float64(70+i) })
 		s.store.Pool.Reset()
 		s.nightFalls(later[i])
 		eventually(t, 2*time.Minute, "the workers work again", func() bool {

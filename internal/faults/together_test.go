@@ -11,22 +11,22 @@ import (
 	"testing"
 	"time"
 
-	"pricer/internal/desk"
-	"pricer/jobs"
+	"pricer/internal/publish"
+	"pricer/internal/serving"
 )
 
 // receiver takes each message for the truth, and fails every third.
 type receiver struct {
 	mu       sync.Mutex
 	messages int
-	holds    jobs.RatesOnSale
+	holds    publish.RatesOnSale
 }
 
 func (r *receiver) listen(t *testing.T) (url string) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		var m jobs.RatesMessage
+		var m publish.RatesMessage
 		if r.messages++; json.NewDecoder(req.Body).Decode(&m) != nil || r.messages%3 == 0 {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
@@ -40,10 +40,10 @@ func (r *receiver) listen(t *testing.T) (url string) {
 	return server.URL
 }
 
-func (r *receiver) has(rates desk.Rates) bool {
+func (r *receiver) has(rates serving.Rates) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.EqualFunc(r.holds.Rates, rates.Rates, func(a jobs.RateOnSale, b desk.Rate) bool { return a.Date == b.Date && a.Rate == b.Rate })
+	return slices.EqualFunc(r.holds.Rates, rates.Rates, func(a publish.RateOnSale, b serving.Rate) bool { return a.Date == b.Date && a.Rate == b.Rate })
 }
 
 func TestImportsOverridesAndRunsAtOnceLoseNothing(t *testing.T) {
@@ -75,10 +75,10 @@ func TestImportsOverridesAndRunsAtOnceLoseNothing(t *testing.T) {
 	const scheduled = `SELECT count(*) FROM runs WHERE scheduled`
 	eventually(t, time.Minute, "the scheduled run is done", func() bool { return query[int](s, scheduled) > 0 })
 	eventually(t, time.Minute, "both servers and the receiver agree", func() bool {
-		return engine.has(get[desk.Rates](servers[0], id+"/rates")) && engine.has(get[desk.Rates](servers[1], id+"/rates"))
+		return engine.has(get[serving.Rates](servers[0], id+"/rates")) && engine.has(get[serving.Rates](servers[1], id+"/rates"))
 	})
 	s.checkWhole(id)
-	for i, night := range get[desk.Rates](servers[0], id+"/rates").Rates[:nights] {
+	for i, night := range get[serving.Rates](servers[0], id+"/rates").Rates[:nights] {
 		if stored := s.booked(id, night.Date); stored != size || night.Rate != float64(200+i) {
 			t.Errorf("%s has %d reservations and the rate %g", night.Date, stored, night.Rate)
 		}

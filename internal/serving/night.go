@@ -1,4 +1,4 @@
-package desk
+package serving
 
 import (
 	"fmt"
@@ -25,13 +25,13 @@ func stateOf(s *features.State) State {
 }
 
 // Nights returns the calendar's nights within span.
-func (s *Snapshot) Nights(span Span) []pricing.Night {
+func (s *Snapshot) Nights(span hotel.Span) []pricing.Night {
 	start, end := span.Within(s.Calendar.AsOf, len(s.Calendar.Nights))
 	return s.Calendar.Nights[start:end]
 }
 
 // States returns the states of the nights within span.
-func (s *Snapshot) States(span Span) []State {
+func (s *Snapshot) States(span hotel.Span) []State {
 	states := []State{}
 	for _, night := range s.Nights(span) {
 		states = append(states, stateOf(&night.State))
@@ -67,10 +67,10 @@ func (s *Snapshot) Night(date hotel.Date, now time.Time) (*Night, error) {
 	}
 	live, header := s.sheet("", now)
 	night := &c.Nights[i]
-	n := &Night{RatesHeader: header, State: stateOf(&night.State), Price: s.rate(live, i).Price,
+	n := &Night{RatesHeader: header, State: stateOf(&night.State), Price: s.Rate(live, i).Price,
 		BaseSource: night.Base.Source, Forecast: night.Outlook, Policies: map[string]PolicyPrice{}}
 	for _, sheet := range c.Policies {
-		n.Policies[sheet.Policy] = policyPrice(sheet.Prices[i], c.Currency, sheet.Failed)
+		n.Policies[sheet.Policy] = PolicyPriceOf(sheet.Prices[i], c.Currency, sheet.Failed)
 	}
 	if o, ok := s.Override(date); ok {
 		n.Override = new(overrideOf(o, c.Currency))
@@ -82,9 +82,9 @@ func (s *Snapshot) Night(date hotel.Date, now time.Time) (*Night, error) {
 	return n, nil
 }
 
-// policyPrice describes a price. failure, if not empty, is why it is the table's.
-func policyPrice(p pricing.Priced, money hotel.Currency, failure string) PolicyPrice {
-	shown := PolicyPrice{Price: priceOf(p, money), Reason: p.Reason}
+// PolicyPriceOf describes a price. failure, if not empty, is why it is the table's.
+func PolicyPriceOf(p pricing.Priced, money hotel.Currency, failure string) PolicyPrice {
+	shown := PolicyPrice{Price: PriceOf(p, money), Reason: p.Reason}
 	if pricing.Limited(p.Guardrails) {
 		shown.Reason += " The price was then limited by " + pricing.Join(p.Guardrails) + "."
 	}

@@ -1,8 +1,7 @@
-package desk
+package serving
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"pricer/hotel"
@@ -62,7 +61,7 @@ func (s *Snapshot) Rates(policy string, now time.Time) (*Rates, error) {
 	prices, header := s.sheet(policy, now)
 	rates := &Rates{RatesHeader: header, Rates: make([]Rate, len(prices.Prices))}
 	for i := range rates.Rates {
-		rates.Rates[i] = s.rate(prices, i)
+		rates.Rates[i] = s.Rate(prices, i)
 	}
 	return rates, nil
 }
@@ -85,26 +84,19 @@ func (s *Snapshot) sheet(policy string, now time.Time) (*pricing.Sheet, RatesHea
 	return prices, header
 }
 
-func (s *Snapshot) rate(prices *pricing.Sheet, i int) Rate {
+// Rate returns night i of a policy's prices, or the override in force.
+func (s *Snapshot) Rate(prices *pricing.Sheet, i int) Rate {
 	night, money := &s.Calendar.Nights[i], s.Calendar.Currency
-	r := Rate{Date: night.State.Date, DaysOut: night.State.DaysOut, BaseBAR: night.State.BaseBAR, Price: priceOf(prices.Prices[i], money)}
+	r := Rate{Date: night.State.Date, DaysOut: night.State.DaysOut, BaseBAR: night.State.BaseBAR, Price: PriceOf(prices.Prices[i], money)}
 	if o, ok := s.Override(r.Date); ok {
 		rate := o.Price(night.Base.Rate)
-		r.Override, r.Price = true, priceOf(pricing.Priced{Rate: rate, Adjustment: cmp.Or(o.Adjustment, rate.Over(night.Base.Rate))}, money)
+		r.Override, r.Price = true, PriceOf(pricing.Priced{Rate: rate, Adjustment: cmp.Or(o.Adjustment, rate.Over(night.Base.Rate))}, money)
 	}
 	return r
 }
 
-// Override returns the override in force on a night.
-func (s *Snapshot) Override(night hotel.Date) (hotel.Override, bool) {
-	i, found := slices.BinarySearchFunc(s.Overrides, night, func(o hotel.Override, night hotel.Date) int { return o.Date.Sub(night) })
-	if !found {
-		return hotel.Override{}, false
-	}
-	return s.Overrides[i], true
-}
-
-func priceOf(p pricing.Priced, money hotel.Currency) Price {
+// PriceOf returns p in major units.
+func PriceOf(p pricing.Priced, money hotel.Currency) Price {
 	return Price{Adjustment: p.Adjustment, Rate: money.Major(p.Rate), Guardrails: p.Guardrails, PriceTest: p.Test, RoomValue: money.Major(p.RoomValue)}
 }
 

@@ -1,10 +1,12 @@
-package jobs
+package publish
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
 	"time"
+
+	"github.com/riverqueue/river"
 
 	"pricer/db"
 	"pricer/hotel"
@@ -71,7 +73,24 @@ func queueMessage(ctx context.Context, tx *db.Tx, run db.Run, served *db.Publica
 	}
 	id, err := tx.AddDelivery(ctx, served, payload)
 	if err == nil {
-		_, err = tx.Enqueue(ctx, deliveryJob{Property: tx.Property.ID, Delivery: id}, time.Time{})
+		_, err = tx.Enqueue(ctx, DeliveryJob{Property: tx.Property.ID, Delivery: id}, time.Time{})
 	}
 	return err
+}
+
+// DeliveryQueue is apart from the runs', so that slow receivers hold none of them up.
+const DeliveryQueue = "deliveries"
+
+// DeliveryJob is the River job that sends one message.
+type DeliveryJob struct {
+	Property string `json:"property"`
+	Delivery int64  `json:"delivery"`
+}
+
+// Kind names the job in River.
+func (DeliveryJob) Kind() string { return "deliver" }
+
+// InsertOpts counts only attempts that fail on our side, such as in an outage.
+func (DeliveryJob) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: DeliveryQueue, MaxAttempts: 1000}
 }

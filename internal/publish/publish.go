@@ -1,4 +1,5 @@
-package jobs
+// Package publish is the only code that changes what is on sale.
+package publish
 
 import (
 	"context"

@@ -1,4 +1,6 @@
-package jobs
+// Package schedule reads a property's cron expression: when a run is due, and
+// when a calendar is overdue.
+package schedule
 
 import (
 	"strings"
@@ -10,8 +12,8 @@ import (
 	"pricer/hotel"
 )
 
-// CheckSchedule refuses a schedule that is not "off" or a cron expression that fires.
-func CheckSchedule(expression string) error {
+// Check refuses a schedule that is not "off" or a cron expression that fires.
+func Check(expression string) error {
 	if expression == hotel.ScheduleOff {
 		return nil
 	}
@@ -41,9 +43,9 @@ func wallClock(t time.Time, zone *time.Location) time.Time {
 	return t.Add(time.Duration(offset) * time.Second).UTC()
 }
 
-// due returns the morning to run now, if the schedule has fired since its last
+// Due returns the morning to run now, if the schedule has fired since its last
 // run. However many firings were missed, that is one run, for today.
-func due(s db.Schedule, now time.Time) (hotel.Date, bool) {
+func Due(s db.Schedule, now time.Time) (hotel.Date, bool) {
 	zone := s.Property.Location()
 	wall, after := wallClock(now, zone), wallClock(s.Since, zone)
 	today := hotel.DateOf(wall)

@@ -1,4 +1,4 @@
-package desk
+package serving
 
 import (
 	"context"
@@ -11,18 +11,18 @@ import (
 
 // Follow keeps every property's rates and every key in memory, and current,
 // until ctx ends. It reconnects by itself after Postgres has been away.
-func (d *Desk) Follow(ctx context.Context) {
-	f := &follower{desk: d, wake: make(chan struct{}, 1)}
-	var stocking sync.WaitGroup
-	defer stocking.Wait()
-	stocking.Go(func() { f.stock(ctx) })
+func (c *Cache) Follow(ctx context.Context) {
+	f := &follower{cache: c, wake: make(chan struct{}, 1)}
+	var reloading sync.WaitGroup
+	defer reloading.Wait()
+	reloading.Go(func() { f.reload(ctx) })
 	for {
-		err := d.Store.Listen(ctx, f)
+		err := c.store.Listen(ctx, f)
 		if ctx.Err() != nil {
 			return
 		}
 		if f.connected {
-			d.Log.Warn("lost Postgres; serving from memory until it returns", "error", err)
+			c.log.Warn("lost Postgres; serving from memory until it returns", "error", err)
 		}
 		f.connected = false
 		time.Sleep(250 * time.Millisecond)
@@ -32,7 +32,7 @@ func (d *Desk) Follow(ctx context.Context) {
 // follower marks snapshots out of date the moment it hears of a change, and
 // reloads them at leisure, so that they are there if Postgres goes away.
 type follower struct {
-	desk      *Desk
+	cache     *Cache
 	connected bool
 	changed   sync.Map // set of property ids
 	wake      chan struct{}
@@ -43,10 +43,10 @@ func (f *follower) Listening(ctx context.Context) error {
 	if err := f.KeysChanged(ctx); err != nil {
 		return err
 	}
-	for held := range f.desk.InMemory { // it may be gone
+	for held := range f.cache.InMemory { // it may be gone
 		f.PropertyChanged(held.Property.ID)
 	}
-	properties, err := f.desk.Store.Properties(ctx)
+	properties, err := f.cache.store.Properties(ctx)
 	for _, p := range properties {
 		f.PropertyChanged(p.ID)
 	}
@@ -54,7 +54,7 @@ func (f *follower) Listening(ctx context.Context) error {
 }
 
 func (f *follower) PropertyChanged(id string) {
-	f.desk.outdate(id)
+	f.cache.Invalidate(id)
 	f.changed.Store(id, struct{}{})
 	select {
 	case f.wake <- struct{}{}:
@@ -62,9 +62,9 @@ func (f *follower) PropertyChanged(id string) {
 	}
 }
 
-func (f *follower) KeysChanged(ctx context.Context) error { return f.desk.reloadKeys(ctx) }
+func (f *follower) KeysChanged(ctx context.Context) error { return f.cache.reloadKeys(ctx) }
 
-func (f *follower) stock(ctx context.Context) {
+func (f *follower) reload(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -74,8 +74,8 @@ func (f *follower) stock(ctx context.Context) {
 		for changed := range f.changed.Range {
 			f.changed.Delete(changed)
 			id, _ := changed.(string)
-			if _, err := f.desk.Snapshot(ctx, id); err != nil && ctx.Err() == nil && !errors.Is(err, hotel.ErrNotFound) {
-				f.desk.Log.Warn("loading rates", "property", id, "error", err)
+			if _, err := f.cache.Snapshot(ctx, id); err != nil && ctx.Err() == nil && !errors.Is(err, hotel.ErrNotFound) {
+				f.cache.log.Warn("loading rates", "property", id, "error", err)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package desk
+package serving
 
 import (
 	"context"
@@ -21,12 +21,12 @@ type keyring struct {
 
 // Authenticate returns the key with that hash. It answers from memory, and asks
 // Postgres only about a key that it does not know, which may be brand new.
-func (d *Desk) Authenticate(ctx context.Context, hash db.KeyHash) (*db.Key, error) {
-	known := d.keys.byHash.Load()
+func (c *Cache) Authenticate(ctx context.Context, hash db.KeyHash) (*db.Key, error) {
+	known := c.keys.byHash.Load()
 	if known != nil && (*known)[hash] != nil {
 		return (*known)[hash], nil
 	}
-	key, err := d.Store.FindKey(ctx, hash)
+	key, err := c.store.FindKey(ctx, hash)
 	if errors.Is(err, hotel.ErrNotFound) || known != nil && db.Unavailable(err) {
 		return nil, ErrNoKey
 	}
@@ -34,17 +34,17 @@ func (d *Desk) Authenticate(ctx context.Context, hash db.KeyHash) (*db.Key, erro
 }
 
 // RevokeKey ends a key, here at once and on other servers as soon as they hear.
-func (d *Desk) RevokeKey(ctx context.Context, id int) error {
-	if err := d.Store.RevokeKey(ctx, id); err != nil || d.keys.byHash.Load() == nil {
+func (c *Cache) RevokeKey(ctx context.Context, id int) error {
+	if err := c.store.RevokeKey(ctx, id); err != nil || c.keys.byHash.Load() == nil {
 		return err
 	}
-	return d.reloadKeys(ctx)
+	return c.reloadKeys(ctx)
 }
 
-func (d *Desk) reloadKeys(ctx context.Context) error {
-	d.keys.reloading.Lock()
-	defer d.keys.reloading.Unlock()
-	keys, err := d.Store.Keys(ctx)
+func (c *Cache) reloadKeys(ctx context.Context) error {
+	c.keys.reloading.Lock()
+	defer c.keys.reloading.Unlock()
+	keys, err := c.store.Keys(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,6 +54,6 @@ func (d *Desk) reloadKeys(ctx context.Context) error {
 			byHash[db.KeyHash(key.Hash)] = &key
 		}
 	}
-	d.keys.byHash.Store(&byHash)
+	c.keys.byHash.Store(&byHash)
 	return nil
 }

@@ -1,4 +1,4 @@
-package jobs
+package schedule
 
 import (
 	"slices"
@@ -19,7 +19,7 @@ func firings(t *testing.T, zone, expression, from string, days int, down func(ti
 	}
 	s.Since = start
 	for now := start; now.Before(start.AddDate(0, 0, days)); now = now.Add(10 * time.Minute) {
-		if today, isDue := due(s, now.UTC()); isDue && (down == nil || !down(now)) {
+		if today, isDue := Due(s, now.UTC()); isDue && (down == nil || !down(now)) {
 			s.LastAsOf, runs = today, append(runs, now.Format("02 15:04"))
 		}
 	}
@@ -47,10 +47,10 @@ func TestOnceALocalDay(t *testing.T) {
 	}
 }
 
-func TestCheckSchedule(t *testing.T) {
+func TestCheck(t *testing.T) {
 	for expression, valid := range map[string]bool{"0 3 * * *": true, "@daily": true, "off": true, "0 0 29 2 *": true,
 		"": false, "0 0 30 2 *": false, "CRON_TZ=UTC": false, "TZ=UTC 0 3 * * *": false, "at three": false} {
-		if err := CheckSchedule(expression); (err == nil) != valid {
+		if err := Check(expression); (err == nil) != valid {
 			t.Errorf("%q: got %v", expression, err)
 		}
 	}

@@ -1,0 +1,145 @@
+// Package serving holds what is on sale in memory, and answers from there in
+// major units of currency, ready to show.
+package serving
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pricer/db"
+	"pricer/hotel"
+	"pricer/internal/schedule"
+)
+
+// Cache holds every property's snapshot and every key. It is safe to share. A
+// long-lived one must Follow, to hear of other processes' changes.
+type Cache struct {
+	store   *db.Store
+	log     *slog.Logger
+	entries sync.Map // property id to *entry
+	keys    keyring
+}
+
+// NewCache returns an empty cache, which loads what it is asked for.
+func NewCache(store *db.Store, log *slog.Logger) *Cache { return &Cache{store: store, log: log} }
+
+// Snapshot returns the property as it is being served, from memory. While
+// Postgres is away it returns the last one it had.
+func (c *Cache) Snapshot(ctx context.Context, id string) (*Snapshot, error) {
+	found, known := c.entries.Load(id)
+	if !known {
+		// Only a property that exists gets an entry.
+		if err := c.store.View(ctx, id, func(*db.Tx) error { return nil }); err != nil {
+			return nil, err
+		}
+		found, _ = c.entries.LoadOrStore(id, &entry{})
+	}
+	s, _ := found.(*entry)
+	if held := s.held.Load(); held != nil && held.changes == s.changes.Load() {
+		return held.Snapshot, nil
+	}
+	return c.reload(ctx, id, s)
+}
+
+// InMemory yields every snapshot that the cache holds, without asking Postgres.
+func (c *Cache) InMemory(yield func(*Snapshot) bool) {
+	for _, found := range c.entries.Range {
+		s, _ := found.(*entry)
+		if held := s.held.Load(); held != nil && !yield(held.Snapshot) {
+			return
+		}
+	}
+}
+
+// Priced returns the snapshot of the run as of a morning, or, for the zero date,
+// the one being served. It always has a calendar.
+func (c *Cache) Priced(ctx context.Context, id string, asOf hotel.Date) (*Snapshot, error) {
+	s, err := c.Snapshot(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Calendar != nil && (asOf == 0 || asOf == s.Calendar.AsOf):
+		return s, nil
+	case asOf == 0:
+		return nil, hotel.NotFoundf("%s has no published prices yet; start a run with POST /runs or `trainer run`, and approve it if publishing is by approval. %s", id, s.Alert)
+	}
+	return c.ofRun(ctx, id, func(tx *db.Tx) (db.Run, error) { return tx.RunAsOf(ctx, asOf) })
+}
+
+// Pending returns the calendar that waits for approval, or hotel.ErrNotFound.
+func (c *Cache) Pending(ctx context.Context, id string) (*Snapshot, error) {
+	return c.ofRun(ctx, id, func(tx *db.Tx) (db.Run, error) { return tx.PendingRun(ctx) })
+}
+
+// ofRun returns a snapshot of a calendar that is not on sale, under the policy
+// that was live when it was made.
+func (c *Cache) ofRun(ctx context.Context, id string, find func(*db.Tx) (db.Run, error)) (*Snapshot, error) {
+	return db.Read(ctx, c.store, id, func(tx *db.Tx) (s *Snapshot, err error) {
+		s = &Snapshot{Property: tx.Property}
+		if s.Run, err = find(tx); err != nil {
+			return nil, err
+		}
+		if s.Calendar, err = tx.Calendar(ctx, s.Run.ID); err != nil {
+			return nil, err
+		}
+		s.Property.LivePolicy, s.StaleAt = s.Calendar.Live, schedule.StaleAt(&s.Property, s.Run)
+		return s, nil
+	})
+}
+
+// entry holds a property's snapshot. It is current while the count of changes
+// stands where it stood before the snapshot was loaded.
+type entry struct {
+	changes atomic.Int64
+	held    atomic.Pointer[loaded]
+
+	loading  sync.Mutex
+	failedAt time.Time
+}
+
+type loaded struct {
+	*Snapshot
+	changes int64
+}
+
+// Invalidate makes the next request for the property load it again.
+func (c *Cache) Invalidate(id string) {
+	if found, known := c.entries.Load(id); known {
+		s, _ := found.(*entry)
+		s.changes.Add(1)
+	}
+}
+
+// reload loads a snapshot once for all the requests that wait on it. After a
+// failure it leaves Postgres alone for a while and answers with what it has.
+func (c *Cache) reload(ctx context.Context, id string, s *entry) (*Snapshot, error) {
+	const patience, rest = 3 * time.Second, time.Second
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	held, changes := s.held.Load(), s.changes.Load()
+	old := &Snapshot{}
+	if held != nil {
+		if old = held.Snapshot; held.changes == changes || time.Since(s.failedAt) < rest {
+			return old, nil
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), patience)
+		defer cancel()
+	}
+	fresh, err := db.Read(ctx, c.store, id, func(tx *db.Tx) (*Snapshot, error) { return Load(ctx, tx, old) })
+	switch {
+	case err == nil:
+		s.held.Store(&loaded{fresh, changes})
+		return fresh, nil
+	case held == nil || errors.Is(err, hotel.ErrNotFound):
+		s.held.Store(nil)
+		return nil, err
+	}
+	s.failedAt = time.Now()
+	c.log.Warn("serving the last known rates", "property", id, "error", err)
+	return old, nil
+}

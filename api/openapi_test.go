@@ -20,6 +20,7 @@ import (
 	"pricer/hotel"
 	"pricer/internal/dbtest"
 	"pricer/internal/desk"
+	"pricer/internal/ingest"
 	"pricer/internal/market"
 )
 
@@ -43,7 +44,7 @@ func newTour(t *testing.T) *tour {
 	tr := &tour{t, New(d), key, map[string]example{}}
 	tr.call("put-property", "", `{"name":"Seaside Inn","rooms":40,"currency":"EUR","timezone":"Europe/Lisbon","type":"resort"}`)
 	history := market.Small(30, today).History
-	if err := store.Change(t.Context(), "resort", func(tx *db.Tx) error { return tx.PutHistory(t.Context(), history, today, "sample") }); err != nil {
+	if err := store.Change(t.Context(), "resort", func(tx *db.Tx) error { return ingest.PutHistory(t.Context(), tx, history, today, "sample") }); err != nil {
 		t.Fatal(err)
 	}
 	return tr

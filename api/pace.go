@@ -7,7 +7,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/tabular"
 )
 
 const (
@@ -23,7 +23,7 @@ func paceBody(c *gin.Context) {
 		return
 	}
 	paced := *c.Request // net/http still needs the original's body, to answer Expect: 100-continue
-	paced.Body = &pacedBody{ReadCloser: http.MaxBytesReader(nil, paced.Body, sheet.MaxBytes+formMargin), control: http.NewResponseController(c.Writer)}
+	paced.Body = &pacedBody{ReadCloser: http.MaxBytesReader(nil, paced.Body, tabular.MaxBytes+formMargin), control: http.NewResponseController(c.Writer)}
 	c.Request = &paced
 	c.Next()
 	if form := c.Request.MultipartForm; form != nil {

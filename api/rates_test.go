@@ -14,6 +14,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/ingest"
 	"pricer/internal/market"
 	"pricer/internal/serving"
 	"pricer/internal/sharedtest"
@@ -28,7 +29,7 @@ func pricedInn(t *testing.T, settings string) client {
 	asOf := hotel.NewDate(2026, 3, 1)
 	history := market.Small(30, asOf+10).History
 	history.BAR = nil
-	if err := c.desk.Store.Change(t.Context(), "inn", func(tx *db.Tx) error { return tx.PutHistory(t.Context(), history, asOf+10, "test") }); err != nil {
+	if err := c.desk.Store.Change(t.Context(), "inn", func(tx *db.Tx) error { return ingest.PutHistory(t.Context(), tx, history, asOf+10, "test") }); err != nil {
 		t.Fatal(err)
 	}
 	c.ok(http.MethodPost, "inn/runs", `{"as_of":"2026-03-01"}`)

@@ -12,6 +12,7 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/ingest"
 	"pricer/internal/market"
 	"pricer/zakrules"
 )
@@ -25,7 +26,7 @@ func TestAProposalIsAdoptedOnlyAsItWasSeen(t *testing.T) {
 
 	yesterday := hotel.DateOf(time.Now()) - 1
 	err := c.desk.Store.Change(t.Context(), "inn", func(tx *db.Tx) error {
-		return tx.PutHistory(t.Context(), market.Small(3, yesterday).History, yesterday, "test")
+		return ingest.PutHistory(t.Context(), tx, market.Small(3, yesterday).History, yesterday, "test")
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -8,8 +8,8 @@ import (
 
 	"pricer/db"
 	"pricer/internal/desk"
-	"pricer/internal/importer"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/records"
+	"pricer/internal/ingest/tabular"
 )
 
 const dataTag = "Data"
@@ -31,20 +31,20 @@ func (p *FileParams) Resolve(ctx huma.Context) []error {
 
 func (p *FileParams) upload() (desk.Upload, error) {
 	body, name, err := p.request.file()
-	return desk.Upload{Body: body, Name: name, DryRun: p.DryRun, Options: importer.Options{Sheet: p.Sheet}}, err
+	return desk.Upload{Body: body, Name: name, DryRun: p.DryRun, Options: records.Options{Sheet: p.Sheet}}, err
 }
 
 type uploadParams struct {
 	FileParams
-	Map         []string    `query:"map,explode" doc:"field=Header, for a column whose name is not known. Remembered for the property."`
-	Status      []string    `query:"status,explode" doc:"Word=confirmed, cancelled, no_show or ignore, for a status that is not known. Remembered too."`
-	DateOrder   sheet.Order `query:"date_order" enum:"day-first,month-first" doc:"How to read 03/04/2026, where the file does not show it."`
-	Decimal     string      `query:"decimal" enum:"point,comma" doc:"The decimal mark, where the file does not show it."`
-	Hotel       string      `query:"hotel" doc:"The hotel to take from a file of several."`
-	ShoppedOn   DateParam   `query:"shopped_on" doc:"The day of competitor rates that have none."`
-	MadeOn      DateParam   `query:"made_on" doc:"The day of forecasts that have none."`
-	DecidedOn   DateParam   `query:"decided_on" doc:"The day of decisions that have none."`
-	SkipBadRows bool        `query:"skip_bad_rows" doc:"Store the good rows and list the others, rather than refuse them all."`
+	Map         []string      `query:"map,explode" doc:"field=Header, for a column whose name is not known. Remembered for the property."`
+	Status      []string      `query:"status,explode" doc:"Word=confirmed, cancelled, no_show or ignore, for a status that is not known. Remembered too."`
+	DateOrder   tabular.Order `query:"date_order" enum:"day-first,month-first" doc:"How to read 03/04/2026, where the file does not show it."`
+	Decimal     string        `query:"decimal" enum:"point,comma" doc:"The decimal mark, where the file does not show it."`
+	Hotel       string        `query:"hotel" doc:"The hotel to take from a file of several."`
+	ShoppedOn   DateParam     `query:"shopped_on" doc:"The day of competitor rates that have none."`
+	MadeOn      DateParam     `query:"made_on" doc:"The day of forecasts that have none."`
+	DecidedOn   DateParam     `query:"decided_on" doc:"The day of decisions that have none."`
+	SkipBadRows bool          `query:"skip_bad_rows" doc:"Store the good rows and list the others, rather than refuse them all."`
 }
 
 // Imports are a property's uploads, newest first.
@@ -63,11 +63,11 @@ type importParams struct {
 }
 
 func (s *Server) uploadRoutes() {
-	uploadRoute[importer.ReservationRecord](s, importer.Reservations, "Add or correct reservations")
-	uploadRoute[importer.BARRecord](s, importer.BAR, "Set the hotel's own BAR")
-	uploadRoute[importer.CompetitorRateRecord](s, importer.CompetitorRates, "Add shopped competitor rates")
-	uploadRoute[importer.ForecastRecord](s, importer.Forecasts, "Add the hotel's own forecasts")
-	uploadRoute[importer.DecisionRecord](s, importer.Decisions, "Log the revenue manager's decisions")
+	uploadRoute[records.ReservationRecord](s, records.Reservations, "Add or correct reservations")
+	uploadRoute[records.BARRecord](s, records.BAR, "Set the hotel's own BAR")
+	uploadRoute[records.CompetitorRateRecord](s, records.CompetitorRates, "Add shopped competitor rates")
+	uploadRoute[records.ForecastRecord](s, records.Forecasts, "Add the hotel's own forecasts")
+	uploadRoute[records.DecisionRecord](s, records.Decisions, "Log the revenue manager's decisions")
 	route(s, call{"list-imports", http.MethodGet, propertyPath + "/imports", db.ReadRole, dataTag, "List the imports"},
 		func(ctx context.Context, in *listImports) (*body[Imports], error) {
 			imports, err := s.desk.Imports(ctx, in.ID, in.Before, in.Limit)
@@ -80,14 +80,14 @@ func (s *Server) uploadRoutes() {
 	s.ruleRoutes()
 }
 
-func uploadRoute[Record any](s *Server, kind importer.Kind, summary string) {
+func uploadRoute[Record any](s *Server, kind records.Kind, summary string) {
 	c := call{"post-" + string(kind), http.MethodPost, propertyPath + "/" + string(kind), db.WriteRole, dataTag, summary}
-	route(s, c, func(ctx context.Context, in *uploadParams) (*body[*importer.Report], error) {
+	route(s, c, func(ctx context.Context, in *uploadParams) (*body[*records.Report], error) {
 		upload, err := in.upload()
 		if err != nil {
 			return nil, err
 		}
-		upload.Options = importer.Options{
+		upload.Options = records.Options{
 			Kind: kind, Map: in.Map, Status: in.Status, DateOrder: in.DateOrder, Decimal: in.Decimal, Sheet: in.Sheet,
 			Hotel: in.Hotel, Dated: max(in.ShoppedOn.Date, in.MadeOn.Date, in.DecidedOn.Date), SkipBadRows: in.SkipBadRows,
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"pricer/hotel"
+	"pricer/internal/ingest/tabular"
 	"pricer/internal/sheet"
 )
 
@@ -37,8 +38,8 @@ func (r request) file() (io.Reader, string, error) {
 			return nil, "", hotel.Invalidf("there is no option %q; /openapi.json lists them", name)
 		}
 	}
-	if r.ContentLength > sheet.MaxBytes {
-		return nil, "", sheet.ErrTooLarge
+	if r.ContentLength > tabular.MaxBytes {
+		return nil, "", tabular.ErrTooLarge
 	}
 	r.Body = io.NopCloser(incoming{r.Body})
 	form, err := r.MultipartReader()
@@ -92,7 +93,7 @@ func uploadError(err error) error {
 		return err
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return sheet.ErrTooLarge
+		return tabular.ErrTooLarge
 	}
 	return hotel.Invalidf("the upload was cut short, and nothing was stored; send it again")
 }

@@ -12,7 +12,7 @@ import (
 	"pricer/api"
 	"pricer/db"
 	"pricer/internal/desk"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 	"pricer/internal/rulefile"
 )
 
@@ -54,9 +54,9 @@ func TestEveryExportGivesTheExpectedBooks(t *testing.T) {
 	c.inn("")
 	want := strings.ReplaceAll(exported(t, "expected-books.csv"), "\r", "")
 	for _, name := range []string{"plain.csv", "ota-extranet.csv", "semicolon-day-first.csv", "month-first.tsv", "row-per-night.csv", "pms-workbook.xlsx"} {
-		first := decode[importer.Report](c.ok(http.MethodPost, "inn/reservations", exported(t, name), "Content-Type", "application/x-www-form-urlencoded"))
+		first := decode[records.Report](c.ok(http.MethodPost, "inn/reservations", exported(t, name), "Content-Type", "application/x-www-form-urlencoded"))
 		body, contentType := form(exported(t, name))
-		again := decode[importer.Report](c.ok(http.MethodPost, "inn/reservations", body, "Content-Type", contentType))
+		again := decode[records.Report](c.ok(http.MethodPost, "inn/reservations", body, "Content-Type", contentType))
 		if got := c.marchBooks(); got != want || first.Added != 8 || again.Unchanged != 8 {
 			t.Errorf("%s: got %+v, %+v and\n%s", name, first, again, got)
 		}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // Activity is the latest step of each kind in a property's daily round.
@@ -26,7 +26,7 @@ func (s *Store) Activities(ctx context.Context, ids []string) ([]Activity, error
 			(SELECT greatest(created_at, undone_at) FROM imports WHERE property = p.key AND added + changed > 0 ORDER BY id DESC LIMIT 1),
 			coalesce((SELECT status = 'pending' FROM runs
 				WHERE property = p.key AND status IN ('pending', 'published') ORDER BY as_of DESC, id DESC LIMIT 1), false)
-		FROM properties p WHERE p.id = ANY ($1) ORDER BY p.id`, ids, importer.Reservations))
+		FROM properties p WHERE p.id = ANY ($1) ORDER BY p.id`, ids, records.Reservations))
 }
 
 // PropertyIDs lists every property's id, in order.

@@ -2,12 +2,11 @@ package db
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // pastDays is how far before a run its competitor rates and forecasts are loaded:
@@ -41,18 +40,18 @@ func (tx *Tx) History(ctx context.Context, asOf hotel.Date) (h hotel.History, er
 func (tx *Tx) Reservations(ctx context.Context, asOf hotel.Date) ([]hotel.Reservation, error) {
 	var most int
 	err := tx.pg.QueryRow(ctx, `SELECT coalesce(sum(added), 0) FROM imports WHERE property = $1 AND kind = $2 AND undone_at IS NULL`,
-		tx.key, importer.Reservations).Scan(&most)
+		tx.key, records.Reservations).Scan(&most)
 	if err != nil {
 		return nil, err
 	}
 	reservations := make([]hotel.Reservation, 0, most)
-	var several []importer.Booking
-	err = reservationTable.each(ctx, tx, func(b *importer.Booking) {
+	var several []records.Booking
+	err = reservationTable.each(ctx, tx, func(b *records.Booking) {
 		if reservations = append(reservations, b.Reservation); b.More != nil {
 			several = append(several, *b)
 		}
 	}, `(booked_on < $2 OR id IS NOT NULL)`, asOf)
-	return importer.Unfold(reservations, several), err
+	return records.Unfold(reservations, several), err
 }
 
 // unifySpellings keeps a competitor whose name was shopped in two letter cases
@@ -71,15 +70,3 @@ func unifySpellings(shops []hotel.CompetitorRate) {
 }
 
 func appendTo[T any](list *[]T) func(*T) { return func(record *T) { *list = append(*list, *record) } }
-
-// PutHistory stores records held in memory, as one import of each kind.
-func (tx *Tx) PutHistory(ctx context.Context, h hotel.History, today hotel.Date, source string) error {
-	uploads, err := importer.FromHistory(h, &tx.Property, today)
-	for _, u := range uploads {
-		if err == nil {
-			err = tx.Import(ctx, u, source, source)
-		}
-		err = errors.Join(err, u.Close())
-	}
-	return err
-}

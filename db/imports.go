@@ -8,20 +8,20 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // Import is one upload of records.
 type Import struct {
-	ID        int64         `json:"id"`
-	Kind      importer.Kind `json:"kind"`
-	Source    string        `json:"source" doc:"The file's name, where it had one."`
-	Actor     string        `json:"actor"`
-	At        time.Time     `json:"at"`
-	UndoneAt  *time.Time    `json:"undone_at"`
-	Added     int           `json:"added"`
-	Changed   int           `json:"changed"`
-	Unchanged int           `json:"unchanged"`
+	ID        int64        `json:"id"`
+	Kind      records.Kind `json:"kind"`
+	Source    string       `json:"source" doc:"The file's name, where it had one."`
+	Actor     string       `json:"actor"`
+	At        time.Time    `json:"at"`
+	UndoneAt  *time.Time   `json:"undone_at"`
+	Added     int          `json:"added"`
+	Changed   int          `json:"changed"`
+	Unchanged int          `json:"unchanged"`
 }
 
 const importColumns = `id, kind, source, actor, created_at, undone_at, added, changed, unchanged`
@@ -34,7 +34,7 @@ func (tx *Tx) Imports(ctx context.Context, before int64, limit int) ([]Import, e
 }
 
 // LastImport returns when records of a kind last came in, or the zero time.
-func (tx *Tx) LastImport(ctx context.Context, kind importer.Kind) (time.Time, error) {
+func (tx *Tx) LastImport(ctx context.Context, kind records.Kind) (time.Time, error) {
 	rows, _ := tx.pg.Query(ctx, `
 		SELECT created_at FROM imports WHERE property = $1 AND kind = $2 AND undone_at IS NULL ORDER BY id DESC LIMIT 1`, tx.key, kind)
 	times, err := pgx.CollectRows(rows, pgx.RowTo[time.Time])
@@ -45,14 +45,14 @@ func (tx *Tx) LastImport(ctx context.Context, kind importer.Kind) (time.Time, er
 }
 
 // Aliases returns the hotel's own words from earlier imports of a kind, the newest first.
-func (tx *Tx) Aliases(ctx context.Context, kind importer.Kind) ([]importer.Alias, error) {
-	return collect[importer.Alias](tx.pg.Query(ctx, `
+func (tx *Tx) Aliases(ctx context.Context, kind records.Kind) ([]records.Alias, error) {
+	return collect[records.Alias](tx.pg.Query(ctx, `
 		SELECT is_status, word, meaning FROM import_aliases WHERE property = $1 AND kind = $2 ORDER BY given_at DESC, word`, tx.key, kind))
 }
 
 // Import stores an upload and completes its report. If the report is marked as
 // a dry run, it only works out what would change, and a View is enough.
-func (tx *Tx) Import(ctx context.Context, u *importer.Upload, actor, source string) error {
+func (tx *Tx) Import(ctx context.Context, u *records.Upload, actor, source string) error {
 	r := &u.Report
 	w := importWriter{tx: tx, report: r}
 	var knownUntil hotel.Date
@@ -82,7 +82,7 @@ func (tx *Tx) Import(ctx context.Context, u *importer.Upload, actor, source stri
 	return tx.Revise(ctx)
 }
 
-func (tx *Tx) remember(ctx context.Context, kind importer.Kind, aliases []importer.Alias) error {
+func (tx *Tx) remember(ctx context.Context, kind records.Kind, aliases []records.Alias) error {
 	for _, a := range aliases {
 		_, err := tx.pg.Exec(ctx, `
 			INSERT INTO import_aliases (property, kind, is_status, word, meaning) VALUES ($1, $2, $3, $4, $5)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // batch is some of an upload's records on their way into a table.
@@ -14,13 +14,13 @@ type batch[T any] struct {
 	stored []T
 	heads  []rowHead
 	// steps holds the new records, and keys what each is to be stored under.
-	steps []importer.Step[T]
+	steps []records.Step[T]
 	keys  []int64
 }
 
 func (b *batch[T]) reset() { *b = batch[T]{b.stored[:0], b.heads[:0], b.steps[:0], b.keys[:0]} }
 
-func keysOf[T any](groups []importer.Group[T]) []int64 {
+func keysOf[T any](groups []records.Group[T]) []int64 {
 	keys := make([]int64, len(groups))
 	for i, g := range groups {
 		keys[i] = g.Key
@@ -47,7 +47,7 @@ func (t recordTable[T]) into(b *batch[T]) func(*wire) {
 }
 
 // merge sets each group against the stored records that have its key.
-func (b *batch[T]) merge(feed importer.Feed[T], groups []importer.Group[T]) {
+func (b *batch[T]) merge(feed records.Feed[T], groups []records.Group[T]) {
 	end := 0
 	for _, g := range groups {
 		start := end
@@ -65,7 +65,7 @@ func (b *batch[T]) merge(feed importer.Feed[T], groups []importer.Group[T]) {
 func (b *batch[T]) dropTaken(start int, carried seqSet) {
 	var taken seqSet
 	for _, step := range b.steps {
-		if step.Effect != importer.Adds {
+		if step.Effect != records.Adds {
 			taken.add(b.heads[step.Stored].seq)
 		}
 	}
@@ -80,12 +80,12 @@ func (b *batch[T]) dropTaken(start int, carried seqSet) {
 
 // matchAcross looks for the reservations that a batch would add among those that
 // were stored without an id, if these have one, and the other way round.
-func (w *importWriter) matchAcross(ctx context.Context, u *importer.Upload, b *batch[importer.Booking]) (err error) {
-	var added []importer.Step[importer.Booking]
+func (w *importWriter) matchAcross(ctx context.Context, u *records.Upload, b *batch[records.Booking]) (err error) {
+	var added []records.Step[records.Booking]
 	var places []int
 	for i, step := range b.steps {
-		if step.Effect == importer.Adds && u.MatchesAcross(step.Record) {
-			added, places = append(added, importer.Step[importer.Booking]{Record: step.Record, Stored: -1}), append(places, i)
+		if step.Effect == records.Adds && u.MatchesAcross(step.Record) {
+			added, places = append(added, records.Step[records.Booking]{Record: step.Record, Stored: -1}), append(places, i)
 		}
 	}
 	start := len(b.stored)
@@ -101,15 +101,15 @@ func (w *importWriter) matchAcross(ctx context.Context, u *importer.Upload, b *b
 	u.MatchAcross(added, b.stored[start:])
 	for n, step := range added {
 		step.Stored += start
-		b.steps[places[n]], b.keys[places[n]] = step, importer.Key(&step.Record.Reservation)
+		b.steps[places[n]], b.keys[places[n]] = step, records.Key(&step.Record.Reservation)
 	}
 	return err
 }
 
-func (tx *Tx) lookUpWithoutIDs(ctx context.Context, b *batch[importer.Booking], like []importer.Step[importer.Booking]) error {
+func (tx *Tx) lookUpWithoutIDs(ctx context.Context, b *batch[records.Booking], like []records.Step[records.Booking]) error {
 	keys := make([]int64, len(like))
 	for i, step := range like {
-		keys[i] = importer.KeyWithoutID(&step.Record.Reservation)
+		keys[i] = records.KeyWithoutID(&step.Record.Reservation)
 	}
 	slices.Sort(keys)
 	return reservationTable.lookUp(ctx, tx, b, slices.Compact(keys))
@@ -117,7 +117,7 @@ func (tx *Tx) lookUpWithoutIDs(ctx context.Context, b *batch[importer.Booking], 
 
 // lookUpWithIDs has no index to use, so it reads nothing unless the property has
 // had ids. IS TRUE makes the planner hash the dates rather than join them.
-func (tx *Tx) lookUpWithIDs(ctx context.Context, b *batch[importer.Booking], like []importer.Step[importer.Booking]) error {
+func (tx *Tx) lookUpWithIDs(ctx context.Context, b *batch[records.Booking], like []records.Step[records.Booking]) error {
 	var booked, arrivals, departures []hotel.Date
 	for _, step := range like {
 		r := step.Record

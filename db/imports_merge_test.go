@@ -11,7 +11,7 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/dbtest"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 	"pricer/internal/sharedtest"
 )
 
@@ -41,11 +41,11 @@ func (l ledger) change(f func(tx *db.Tx) error) {
 	}
 }
 
-func (l ledger) put(file string) (report importer.Report) {
+func (l ledger) put(file string) (report records.Report) {
 	l.t.Helper()
 	l.change(func(tx *db.Tx) error {
 		body := strings.NewReader(strings.ReplaceAll(file, "26-", "2026-"))
-		u, err := importer.Read(l.t.Context(), body, &tx.Property, ledgerDay, importer.Options{Kind: importer.Reservations})
+		u, err := records.Read(l.t.Context(), body, &tx.Property, ledgerDay, records.Options{Kind: records.Reservations})
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/dbtest"
+	"pricer/internal/ingest"
 )
 
 func TestHistoryComesBackAsItWasPut(t *testing.T) {
@@ -33,7 +34,7 @@ func TestHistoryComesBackAsItWasPut(t *testing.T) {
 	for _, id := range []string{"inn", "inn", "other"} {
 		err := store.Change(t.Context(), id, func(tx *db.Tx) error {
 			defer func() { revisions = append(revisions, tx.Revision) }()
-			return tx.PutHistory(t.Context(), want, day, "test")
+			return ingest.PutHistory(t.Context(), tx, want, day, "test")
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -15,26 +15,26 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // importWriter is the state of one import as it is stored.
 type importWriter struct {
 	tx      *Tx
-	report  *importer.Report
+	report  *records.Report
 	lastSeq int64
 	carried seqSet
 }
 
-func (w *importWriter) write(ctx context.Context, u *importer.Upload, knownUntil hotel.Date) error {
+func (w *importWriter) write(ctx context.Context, u *records.Upload, knownUntil hotel.Date) error {
 	switch u.Report.Kind {
-	case importer.Reservations:
-		return reservationTable.write(ctx, w, u.Bookings(knownUntil), func(b *batch[importer.Booking]) error { return w.matchAcross(ctx, u, b) })
-	case importer.BAR:
+	case records.Reservations:
+		return reservationTable.write(ctx, w, u.Bookings(knownUntil), func(b *batch[records.Booking]) error { return w.matchAcross(ctx, u, b) })
+	case records.BAR:
 		return barTable.write(ctx, w, u.BAR(), nil)
-	case importer.CompetitorRates:
+	case records.CompetitorRates:
 		return shopTable.write(ctx, w, u.CompetitorRates(), nil)
-	case importer.Forecasts:
+	case records.Forecasts:
 		return forecastTable.write(ctx, w, u.Forecasts(), nil)
 	default:
 		return decisionTable.write(ctx, w, u.Decisions(), nil)
@@ -67,7 +67,7 @@ func (h *rowHead) read(w *wire) {
 
 // write takes a feed's batches in turn. Postgres copies one in while the next
 // is made ready. lookAgain, if not nil, may revise the steps of a batch.
-func (t recordTable[T]) write(ctx context.Context, w *importWriter, feed importer.Feed[T], lookAgain func(*batch[T]) error) (err error) {
+func (t recordTable[T]) write(ctx context.Context, w *importWriter, feed records.Feed[T], lookAgain func(*batch[T]) error) (err error) {
 	var copying errgroup.Group
 	defer func() { err = errors.Join(err, copying.Wait()) }()
 	first, b := w.lastSeq == 0, &batch[T]{}
@@ -103,10 +103,10 @@ func (t recordTable[T]) encode(w *importWriter, b *batch[T]) (rows *wire, replac
 	var head rowHead
 	for i, step := range b.steps {
 		var old rowHead
-		if step.Effect != importer.Adds {
+		if step.Effect != records.Adds {
 			old = b.heads[step.Stored]
 		}
-		if step.Effect == importer.Replaces {
+		if step.Effect == records.Replaces {
 			replaced = append(replaced, old.at)
 		}
 		var isNew bool
@@ -121,18 +121,18 @@ func (t recordTable[T]) encode(w *importWriter, b *batch[T]) (rows *wire, replac
 }
 
 // take counts a record, and returns the head of its row if it needs a new one.
-func (w *importWriter) take(effect importer.Effect, key int64, old rowHead) (head rowHead, isNew bool) {
+func (w *importWriter) take(effect records.Effect, key int64, old rowHead) (head rowHead, isNew bool) {
 	head = rowHead{key: key, seq: w.lastSeq + 1, origin: old.origin, live: true}
 	switch effect {
-	case importer.Adds:
+	case records.Adds:
 		w.report.Added++
 		head.origin = head.seq
-	case importer.Replaces:
+	case records.Replaces:
 		w.report.Changed++
-	case importer.Yields:
+	case records.Yields:
 		w.report.Unchanged++
 		head.live, head.yieldsTo = false, old.seq
-	case importer.Repeats:
+	case records.Repeats:
 		w.report.Unchanged++
 		w.carried.add(old.seq)
 		return old, false

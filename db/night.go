@@ -5,7 +5,7 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // NightMorning is Morning with only the records that bear on one night and on the
@@ -13,9 +13,9 @@ import (
 func (tx *Tx) NightMorning(ctx context.Context, night, asOf hotel.Date) (*features.Morning, error) {
 	const touches = `(arrival <= $2 AND departure > $2 OR arrival <= $3 AND departure > $3 OR more IS NOT NULL)`
 	var h hotel.History
-	var several []importer.Booking
+	var several []records.Booking
 	var ids []string
-	keep := func(b *importer.Booking) {
+	keep := func(b *records.Booking) {
 		if h.Reservations = append(h.Reservations, b.Reservation); b.More != nil {
 			several = append(several, *b)
 		}
@@ -31,7 +31,7 @@ func (tx *Tx) NightMorning(ctx context.Context, night, asOf hotel.Date) (*featur
 	if err != nil {
 		return nil, err
 	}
-	h.Reservations = importer.Unfold(h.Reservations, several)
+	h.Reservations = records.Unfold(h.Reservations, several)
 	err = shopTable.each(ctx, tx, appendTo(&h.CompetitorRates), `date = $2`, night)
 	return features.NewMorning(tx.Property, h, asOf), err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // recordTable describes the table of one kind of record. Its fields function
@@ -18,11 +18,11 @@ type recordTable[T any] struct {
 }
 
 var (
-	reservationTable = recordTable[importer.Booking]{
+	reservationTable = recordTable[records.Booking]{
 		"reservations",
 		`booked_on, arrival, departure, cancelled_on, modified_on, known_until, modified_at, rooms, total,
 		id, status, segment, room_type, channel, deposit, customer_type, nightly, more`,
-		func(w *wire, b *importer.Booking) {
+		func(w *wire, b *records.Booking) {
 			w.dates(&b.BookedOn, &b.Arrival, &b.Departure, &b.CancelledOn, &b.ModifiedOn, &b.KnownUntil)
 			w.int(&b.ModifiedAt)
 			w.int(&b.Rooms)
@@ -55,9 +55,9 @@ var (
 		w.float(&d.Adjustment)
 	}}
 
-	tableNames = map[importer.Kind]string{
-		importer.Reservations: reservationTable.name, importer.BAR: barTable.name, importer.CompetitorRates: shopTable.name,
-		importer.Forecasts: forecastTable.name, importer.Decisions: decisionTable.name,
+	tableNames = map[records.Kind]string{
+		records.Reservations: reservationTable.name, records.BAR: barTable.name, records.CompetitorRates: shopTable.name,
+		records.Forecasts: forecastTable.name, records.Decisions: decisionTable.name,
 	}
 )
 
@@ -100,6 +100,6 @@ func (t recordTable[T]) each(ctx context.Context, tx *Tx, visit func(*T), condit
 func (tx *Tx) HasRecords(ctx context.Context) (has bool, err error) {
 	err = tx.pg.QueryRow(ctx, `
 		SELECT EXISTS (SELECT FROM imports WHERE property = $1 AND kind <> $2 AND undone_at IS NULL AND carried <> '{}')`,
-		tx.key, importer.Forecasts).Scan(&has)
+		tx.key, records.Forecasts).Scan(&has)
 	return has, err
 }

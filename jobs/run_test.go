@@ -17,6 +17,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/dbtest"
+	"pricer/internal/ingest"
 	"pricer/internal/market"
 	"pricer/pricing"
 )
@@ -54,7 +55,7 @@ func (r *rig) open(id string, until hotel.Date, changes ...func(*hotel.Property)
 
 func (r *rig) put(id string, h hotel.History) {
 	r.t.Helper()
-	r.must(r.store.Change(r.t.Context(), id, func(tx *db.Tx) error { return tx.PutHistory(r.t.Context(), h, r.today, "test") }))
+	r.must(r.store.Change(r.t.Context(), id, func(tx *db.Tx) error { return ingest.PutHistory(r.t.Context(), tx, h, r.today, "test") }))
 }
 
 func (r *rig) mustRun(req Request) db.Run {

@@ -12,13 +12,13 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/tabular"
 )
 
 // Limits on a form, with and without a file. A file past inMemory waits on disk.
 const (
 	maxForm   = 64 << 10
-	maxUpload = sheet.MaxBytes + maxForm
+	maxUpload = tabular.MaxBytes + maxForm
 	inMemory  = 4 << 20
 )
 

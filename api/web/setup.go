@@ -8,8 +8,8 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
-	"pricer/internal/importer"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/records"
+	"pricer/internal/ingest/tabular"
 )
 
 type setupView struct {
@@ -26,18 +26,18 @@ type setupView struct {
 }
 
 type kind struct {
-	Kind  importer.Kind
+	Kind  records.Kind
 	Title string
 }
 
 var kinds = []kind{
-	{importer.Reservations, "Reservations"}, {importer.BAR, "Your BAR by night"}, {importer.CompetitorRates, "Competitors' rates"},
-	{importer.Forecasts, "Your own forecasts"}, {importer.Decisions, "Past pricing decisions"},
+	{records.Reservations, "Reservations"}, {records.BAR, "Your BAR by night"}, {records.CompetitorRates, "Competitors' rates"},
+	{records.Forecasts, "Your own forecasts"}, {records.Decisions, "Past pricing decisions"},
 }
 
 // preview is how a file would be read, or why it cannot be.
 type preview struct {
-	*importer.Report
+	*records.Report
 	Problem string
 	// Ask names the form's field that would settle the problem.
 	Ask string
@@ -100,12 +100,12 @@ func importFile(v *visit) error {
 	})
 }
 
-func importOptions(f *fields) importer.Options {
+func importOptions(f *fields) records.Options {
 	lines := func(name string) []string {
 		return strings.FieldsFunc(f.text(name), func(r rune) bool { return r == '\n' || r == '\r' })
 	}
-	return importer.Options{
-		Kind: importer.Kind(f.text("kind")), Map: lines("map"), Status: lines("status"), DateOrder: sheet.Order(f.text("date_order")),
+	return records.Options{
+		Kind: records.Kind(f.text("kind")), Map: lines("map"), Status: lines("status"), DateOrder: tabular.Order(f.text("date_order")),
 		Decimal: f.text("decimal"), Sheet: f.text("sheet"), Hotel: f.text("hotel"), Dated: f.date("dated"), SkipBadRows: f.text("skip_bad_rows") != "",
 	}
 }

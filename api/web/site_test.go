@@ -22,6 +22,7 @@ import (
 	"pricer/hotel"
 	"pricer/internal/dbtest"
 	"pricer/internal/desk"
+	"pricer/internal/ingest"
 	"pricer/internal/market"
 	"pricer/jobs"
 )
@@ -59,7 +60,7 @@ func (s site) open(sample market.Sample) {
 	p.Schedule, p.Timezone = hotel.ScheduleOff, "UTC"
 	_, err := s.desk.SetProperty(ctx, "test", p.ID, func(stored *hotel.Property) error { *stored = p; return nil })
 	check(s.t, err)
-	check(s.t, s.desk.Store.Change(ctx, p.ID, func(tx *db.Tx) error { return tx.PutHistory(ctx, sample.History, s.today, "test") }))
+	check(s.t, s.desk.Store.Change(ctx, p.ID, func(tx *db.Tx) error { return ingest.PutHistory(ctx, tx, sample.History, s.today, "test") }))
 	_, err = s.desk.Run(ctx, jobs.Request{Property: p.ID})
 	check(s.t, err)
 }

@@ -14,6 +14,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/ingest"
 	"pricer/internal/market"
 	"pricer/jobs"
 )
@@ -75,7 +76,9 @@ func openSample(e *env, d *desk.Desk, sample market.Sample) error {
 		e.say("%s: kept as it is, because it has been worked on", p.ID)
 		return nil
 	}
-	err = d.Store.Change(e.ctx, p.ID, func(tx *db.Tx) error { return tx.PutHistory(e.ctx, sample.History, p.Today(d.Now()), demoActor) })
+	err = d.Store.Change(e.ctx, p.ID, func(tx *db.Tx) error {
+		return ingest.PutHistory(e.ctx, tx, sample.History, p.Today(d.Now()), demoActor)
+	})
 	if err == nil {
 		_, err = runAloud(e, d, jobs.Request{Property: p.ID})
 	}

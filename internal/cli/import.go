@@ -8,7 +8,8 @@ import (
 
 	"pricer/hotel"
 	"pricer/internal/desk"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
+	"pricer/internal/ingest/tabular"
 	"pricer/internal/sheet"
 	"pricer/zakrules"
 )
@@ -23,7 +24,7 @@ type importCommand struct {
 	Map         []string `sep:"none" placeholder:"FIELD=HEADER" help:"Name a column that is not recognised. Remembered for the property."`
 	Status      []string `sep:"none" placeholder:"WORD=STATUS" help:"Say that a word means confirmed, cancelled, no_show or ignore. Remembered too."`
 
-	DateOrder  sheet.Order         `placeholder:"day-first|month-first" help:"How to read 03/04/2026, where the file does not show it."`
+	DateOrder  tabular.Order       `placeholder:"day-first|month-first" help:"How to read 03/04/2026, where the file does not show it."`
 	Decimal    string              `placeholder:"point|comma" help:"The decimal mark, where the file does not show it."`
 	Sheet      string              `help:"The worksheet to read, where several fit."`
 	Hotel      string              `help:"The hotel to take from a file of several."`
@@ -47,8 +48,8 @@ func (c *importCommand) Run(e *env) (err error) {
 	if err != nil {
 		return err
 	}
-	upload := desk.Upload{Body: file, Name: name, DryRun: c.DryRun, Options: importer.Options{
-		Kind: importer.Kind(c.Kind), Map: c.Map, Status: c.Status, DateOrder: c.DateOrder, Decimal: c.Decimal, Sheet: c.Sheet,
+	upload := desk.Upload{Body: file, Name: name, DryRun: c.DryRun, Options: records.Options{
+		Kind: records.Kind(c.Kind), Map: c.Map, Status: c.Status, DateOrder: c.DateOrder, Decimal: c.Decimal, Sheet: c.Sheet,
 		Hotel: c.Hotel, Dated: max(c.ShoppedOn, c.MadeOn, c.DecidedOn), SkipBadRows: c.SkipBadRows,
 		Progress: func(stage string, rows int) { e.say("%d rows %s", rows, stage) },
 	}}

@@ -9,7 +9,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // Upload is a JSON array, a CSV file or a workbook on its way in.
@@ -18,7 +18,7 @@ type Upload struct {
 	// Name is the file's, for the list of imports. It may be empty.
 	Name   string
 	DryRun bool
-	importer.Options
+	records.Options
 }
 
 // label returns the name as short, printable text.
@@ -28,7 +28,7 @@ func (u *Upload) label() string {
 
 // Import stores all of an upload's records or none. The property is not locked
 // until the whole of it has been read and checked.
-func (d *Desk) Import(ctx context.Context, actor, id string, in Upload) (*importer.Report, error) {
+func (d *Desk) Import(ctx context.Context, actor, id string, in Upload) (*records.Report, error) {
 	p, err := db.Read(ctx, d.Store, id, func(tx *db.Tx) (_ hotel.Property, err error) {
 		in.Remembered, err = tx.Aliases(ctx, in.Kind)
 		return tx.Property, err
@@ -36,7 +36,7 @@ func (d *Desk) Import(ctx context.Context, actor, id string, in Upload) (*import
 	if err != nil {
 		return nil, err
 	}
-	upload, err := importer.Read(ctx, in.Body, &p, p.Today(d.Now()), in.Options)
+	upload, err := records.Read(ctx, in.Body, &p, p.Today(d.Now()), in.Options)
 	if err != nil {
 		return nil, err
 	}

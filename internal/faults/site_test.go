@@ -13,6 +13,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/dbtest"
+	"pricer/internal/ingest"
 	"pricer/internal/market"
 	"pricer/jobs"
 )
@@ -52,7 +53,7 @@ func (s *site) open(seed int, until hotel.Date) (id string) {
 	p.Timezone, p.Schedule = s.zone, hotel.ScheduleOff
 	_, err := s.store.CreateProperty(s.t.Context(), p, "test")
 	check(s.t, err)
-	check(s.t, s.store.Change(s.t.Context(), p.ID, func(tx *db.Tx) error { return tx.PutHistory(s.t.Context(), sample.History, s.today, "test") }))
+	check(s.t, s.store.Change(s.t.Context(), p.ID, func(tx *db.Tx) error { return ingest.PutHistory(s.t.Context(), tx, sample.History, s.today, "test") }))
 	return p.ID
 }
 

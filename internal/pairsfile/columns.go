@@ -8,7 +8,7 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/tabular"
 )
 
 // The columns, in the order of header.
@@ -52,12 +52,12 @@ func isPrice(column int) bool {
 
 var keys = func() (keys []string) {
 	for _, name := range header {
-		keys = append(keys, sheet.Key(name))
+		keys = append(keys, tabular.Key(name))
 	}
 	return keys
 }()
 
-func columnOf(name string) int { return slices.Index(keys, sheet.Key(name)) }
+func columnOf(name string) int { return slices.Index(keys, tabular.Key(name)) }
 
 func countColumns(names []string) (count int) {
 	for _, name := range names {

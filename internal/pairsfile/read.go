@@ -6,7 +6,7 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/tabular"
 	"pricer/models"
 )
 
@@ -30,7 +30,7 @@ func ReadStates(path string) ([]features.State, error) {
 }
 
 func read[T any](path string, parse func(*reader) T, required ...int) ([]T, error) {
-	file, err := sheet.Open(path)
+	file, err := tabular.Open(path)
 	if errors.As(err, new(*hotel.Error)) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	} else if err != nil {
@@ -58,9 +58,9 @@ func read[T any](path string, parse func(*reader) T, required ...int) ([]T, erro
 	return records, nil
 }
 
-func newReader(file *sheet.File, required []int) (*reader, error) {
+func newReader(file *tabular.File, required []int) (*reader, error) {
 	table, err := file.Table("", countColumns)
-	if errors.Is(err, sheet.ErrNoHeader) {
+	if errors.Is(err, tabular.ErrNoHeader) {
 		return nil, hotel.Invalidf("has no header row; %s", columnHelp)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot be read: %w", err)

@@ -8,22 +8,22 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/tabular"
 	"pricer/models"
 )
 
 // reader parses one row at a time and keeps the row's first fault.
 type reader struct {
-	table *sheet.Table
+	table *tabular.Table
 	at    layout
-	mark  sheet.Mark
-	dates sheet.Dates
+	mark  tabular.Mark
+	dates tabular.Dates
 
-	row   sheet.Row
+	row   tabular.Row
 	fault error
 }
 
-func (r *reader) start(row sheet.Row) {
+func (r *reader) start(row tabular.Row) {
 	r.row, r.fault = row, nil
 	if r.table.Overflows(row) {
 		r.fault = hotel.Invalidf(" has more cells than the header; put quotes round any number with a comma")
@@ -64,7 +64,7 @@ func (r *reader) state() features.State {
 	}
 	values := new([inputCount]float64)
 	for i, input := range inputs(&s.Inputs) {
-		if !sheet.IsBlank(r.cell(firstInput + i)) {
+		if !tabular.IsBlank(r.cell(firstInput + i)) {
 			values[i], *input = r.number(firstInput+i), &values[i]
 		}
 	}
@@ -76,9 +76,9 @@ var currency = regexp.MustCompile(`^([A-Z]{3}|[A-Z]{0,2}\p{Sc})$`)
 
 // number reads a cell. A price may carry its currency's symbol or code.
 func (r *reader) number(column int) float64 {
-	value, unit, err := sheet.Amount(r.cell(column), r.mark)
+	value, unit, err := tabular.Amount(r.cell(column), r.mark)
 	if unit != "" && (!isPrice(column) || !currency.MatchString(unit)) {
-		value, err = sheet.Number(r.cell(column), r.mark)
+		value, err = tabular.Number(r.cell(column), r.mark)
 	}
 	if err != nil {
 		r.check(false, column, err.Error())
@@ -88,11 +88,11 @@ func (r *reader) number(column int) float64 {
 
 func (r *reader) night() hotel.Date {
 	night, err := r.dates.Parse(r.cell(date))
-	if errors.Is(err, sheet.ErrOrder) {
+	if errors.Is(err, tabular.ErrOrder) {
 		r.dates.Order = r.dateOrder()
 		night, err = r.dates.Parse(r.cell(date))
 	}
-	if errors.Is(err, sheet.ErrOrder) {
+	if errors.Is(err, tabular.ErrOrder) {
 		r.check(false, date, err.Error()+"; write the dates as 2026-03-01")
 	} else if err != nil {
 		r.check(false, date, err.Error())
@@ -101,17 +101,17 @@ func (r *reader) night() hotel.Date {
 }
 
 // dateOrder returns the order shown by the first date that reads only one way.
-func (r *reader) dateOrder() sheet.Order {
+func (r *reader) dateOrder() tabular.Order {
 	for row, err := range r.table.Rows() {
 		if err != nil {
 			break // the main reading reports it
 		}
-		_, dayFirst := sheet.Dates{Order: sheet.DayFirst}.Parse(row.Cell(r.at[date]))
-		_, monthFirst := sheet.Dates{Order: sheet.MonthFirst}.Parse(row.Cell(r.at[date]))
+		_, dayFirst := tabular.Dates{Order: tabular.DayFirst}.Parse(row.Cell(r.at[date]))
+		_, monthFirst := tabular.Dates{Order: tabular.MonthFirst}.Parse(row.Cell(r.at[date]))
 		if dayFirst == nil && monthFirst != nil {
-			return sheet.DayFirst
+			return tabular.DayFirst
 		} else if monthFirst == nil && dayFirst != nil {
-			return sheet.MonthFirst
+			return tabular.MonthFirst
 		}
 	}
 	return ""

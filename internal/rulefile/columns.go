@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"pricer/features"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/tabular"
 )
 
-// factorNames holds how each factor's header starts, as sheet.Key gives it:
+// factorNames holds how each factor's header starts, as tabular.Key gives it:
 // Pricer's name first, then the lecture's and others.
 var factorNames = [len(features.Factors{})][]string{
 	features.Pace:        {"pace", "abob", "books", "rooms", "otb", "onthebooks"},
@@ -41,7 +41,7 @@ type deltaColumn struct {
 func layoutOf(header []string) layout {
 	keys := make([]string, len(header))
 	for i, h := range header {
-		keys[i] = sheet.Key(h)
+		keys[i] = tabular.Key(h)
 	}
 	named := func(names ...string) int {
 		return slices.IndexFunc(keys, func(key string) bool { return slices.Contains(names, key) })

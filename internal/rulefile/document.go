@@ -11,7 +11,8 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
+	"pricer/internal/ingest/tabular"
 	"pricer/internal/sheet"
 	"pricer/zakrules"
 )
@@ -50,10 +51,10 @@ func Document(t *zakrules.Table) RuleTable {
 // workbook, whichever r holds. worksheet may name the sheet to read.
 func Read(r io.Reader, worksheet string) (zakrules.Edit, error) {
 	buffered := bufio.NewReader(r)
-	if importer.IsJSON(buffered) {
+	if records.IsJSON(buffered) {
 		return readJSON(buffered)
 	}
-	f, err := sheet.Read(buffered)
+	f, err := tabular.Read(buffered)
 	if err != nil {
 		return zakrules.Edit{}, err
 	}

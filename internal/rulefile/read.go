@@ -10,8 +10,8 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/importer"
-	"pricer/internal/sheet"
+	"pricer/internal/ingest/records"
+	"pricer/internal/ingest/tabular"
 	"pricer/zakrules"
 )
 
@@ -24,7 +24,7 @@ const (
 // reading is one pass over a rule table.
 type reading struct {
 	layout
-	table *sheet.Table
+	table *tabular.Table
 	// points means that a bare 18 is 18%. No δ reaches 1, so one such number shows it.
 	points bool
 	// stated is the bucket of rows that name none: the sheet's or a title's, else the first.
@@ -33,9 +33,9 @@ type reading struct {
 	problems []string
 }
 
-func readSheet(f *sheet.File, worksheet string) (zakrules.Edit, error) {
+func readSheet(f *tabular.File, worksheet string) (zakrules.Edit, error) {
 	t, err := f.Table(worksheet, func(header []string) int { return layoutOf(header).score() })
-	if errors.Is(err, sheet.ErrNoHeader) || err == nil && layoutOf(t.Header).score() <= len(factorNames) {
+	if errors.Is(err, tabular.ErrNoHeader) || err == nil && layoutOf(t.Header).score() <= len(factorNames) {
 		err = hotel.Invalidf("a rule table needs the columns pace, price, pickup, forecast, competitor and elastic, " +
 			"and either delta or a column for each bucket, such as \"4-7 days\"; download the present table to start from")
 	}
@@ -46,7 +46,7 @@ func readSheet(f *sheet.File, worksheet string) (zakrules.Edit, error) {
 	if r.odd != "" {
 		return r.edit, hotel.Invalidf("column %q is not one of the buckets %s", r.odd, buckets)
 	}
-	var rows []sheet.Row
+	var rows []tabular.Row
 	for row, err := range t.Rows() {
 		if err == nil && len(rows) == maxRows {
 			err = hotel.TooLargef("a rule table has at most %d rows", maxRows)
@@ -60,13 +60,13 @@ func readSheet(f *sheet.File, worksheet string) (zakrules.Edit, error) {
 	return r.read(rows)
 }
 
-func (r *reading) read(rows []sheet.Row) (zakrules.Edit, error) {
+func (r *reading) read(rows []tabular.Row) (zakrules.Edit, error) {
 	for _, text := range append([]string{r.table.Sheet()}, r.table.Titles...) {
 		if bucket, ok := bucketIn(text); ok {
 			r.stated = bucket
 		}
 	}
-	if name := zakrules.Convention(sheet.Key(r.table.Header[r.deltas[0].column])); name == zakrules.Discount || name == zakrules.Markup {
+	if name := zakrules.Convention(tabular.Key(r.table.Header[r.deltas[0].column])); name == zakrules.Discount || name == zakrules.Markup {
 		r.edit.Convention = name
 	}
 	rows = slices.DeleteFunc(rows, r.isNote)
@@ -92,12 +92,12 @@ func (r *reading) read(rows []sheet.Row) (zakrules.Edit, error) {
 }
 
 // isNote reports whether a row is a total, or has neither a factor nor a δ.
-func (r *reading) isNote(row sheet.Row) bool {
+func (r *reading) isNote(row tabular.Row) bool {
 	hasFactor := slices.ContainsFunc(r.factors[:], func(column int) bool { return signOf(row.Cell(column)) != 0 })
 	return row.IsTotal() || !hasFactor && !strings.ContainsAny(row.Cell(r.deltas[0].column), "0123456789")
 }
 
-func (r *reading) readRow(row sheet.Row) {
+func (r *reading) readRow(row tabular.Row) {
 	if r.table.Overflows(row) {
 		r.fail(row, -1, "the row has more cells than the header; put quotes around values that hold a comma")
 		return
@@ -114,7 +114,7 @@ func (r *reading) readRow(row sheet.Row) {
 			r.fail(row, r.bucket, "the buckets are "+buckets+`; write "4-7 days" if a spreadsheet turns it into a date`)
 		}
 	}
-	if c := zakrules.Convention(sheet.Key(row.Cell(r.convention))); c != "" {
+	if c := zakrules.Convention(tabular.Key(row.Cell(r.convention))); c != "" {
 		if r.edit.Convention = cmp.Or(r.edit.Convention, c); c != r.edit.Convention || c != zakrules.Discount && c != zakrules.Markup {
 			r.fail(row, r.convention, "the convention is discount or markup, and the same in every row")
 		}
@@ -123,14 +123,14 @@ func (r *reading) readRow(row sheet.Row) {
 		if d.bucket >= 0 {
 			rule.Bucket = d.bucket
 		}
-		if !sheet.IsBlank(row.Cell(d.column)) {
+		if !tabular.IsBlank(row.Cell(d.column)) {
 			rule.Delta = r.delta(row, d.column)
 			r.edit.Rules = append(r.edit.Rules, rule)
 		}
 	}
 }
 
-func (r *reading) delta(row sheet.Row, column int) float64 {
+func (r *reading) delta(row tabular.Row, column int) float64 {
 	value, unit, err := amount(row.Cell(column))
 	switch {
 	case err == nil && unit == "" && r.points && r.table.IsWorkbook() && math.Abs(value) < 1 && math.Mod(value*4, 1) != 0:
@@ -146,12 +146,12 @@ func (r *reading) delta(row sheet.Row, column int) float64 {
 
 // amount reads a δ, in which any point or comma marks decimals.
 func amount(text string) (float64, string, error) {
-	return sheet.Amount(strings.ReplaceAll(text, ",", "."), sheet.Point)
+	return tabular.Amount(strings.ReplaceAll(text, ",", "."), tabular.Point)
 }
 
 func signOf(text string) int {
 	value, unit, _ := amount(text)
-	yes, isWord := sheet.YesNo(text)
+	yes, isWord := tabular.YesNo(text)
 	switch {
 	case unit == "" && math.Abs(value) == 1:
 		return int(value)
@@ -165,8 +165,8 @@ func signOf(text string) int {
 	return 0
 }
 
-func (r *reading) fail(row sheet.Row, column int, remedy string) {
-	p := importer.Problem{Row: row.Number, Column: sheet.Row{Cells: r.table.Header}.Cell(column),
+func (r *reading) fail(row tabular.Row, column int, remedy string) {
+	p := records.Problem{Row: row.Number, Column: tabular.Row{Cells: r.table.Header}.Cell(column),
 		Value: fmt.Sprintf("%.60s", row.Cell(column)), Message: remedy}
 	r.problems = append(r.problems, p.Error())
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"pricer/hotel"
-	"pricer/internal/importer"
+	"pricer/internal/ingest/records"
 )
 
 // ResortProperty returns the settings of the resort whose reservations Resort returns.
@@ -25,7 +25,7 @@ func Resort(t testing.TB) []hotel.Reservation {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	upload, err := importer.Read(t.Context(), file, new(ResortProperty()), hotel.MaxDate, importer.Options{Kind: importer.Reservations})
+	upload, err := records.Read(t.Context(), file, new(ResortProperty()), hotel.MaxDate, records.Options{Kind: records.Reservations})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,3 +1,4 @@
+// Package sheet writes tables, as CSV or XLSX, that are safe to open in a spreadsheet.
 package sheet
 
 import (
@@ -72,6 +73,9 @@ func Percent(share float64) Cell {
 	}
 	return Cell{c.text + "%", share, "0.0#%"}
 }
+
+// unixEpoch is 1970-01-01 in a workbook's count of days.
+const unixEpoch = 25569
 
 // Day is a date, or an empty cell for no date.
 func Day(date hotel.Date) Cell {

@@ -1,6 +1,7 @@
 package zakrules
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -30,40 +31,82 @@ type Edit struct {
 // downloaded table uploads unchanged. A new value for 0-3 days out carries over,
 // scaled, to the row's cells that are still derived.
 //
-// A new convention reads every cell of the table the other way.
+// The edit's convention says how to read its own rules, and moves no other price.
+// The table takes that convention if the edit gives every cell. A convention with
+// no rules at all asks for the whole table to be read that way.
 func (t *Table) Apply(e Edit, source Source) (*Table, error) {
-	next := *t
-	switch e.Convention {
-	case Discount, Markup:
-		next.Convention = e.Convention
-	case "":
-	default:
+	next, convention := *t, cmp.Or(e.Convention, t.Convention)
+	if convention != Discount && convention != Markup {
 		return nil, hotel.Invalidf("convention %q is not discount or markup", e.Convention)
 	}
-	var given [Rows][features.Buckets]bool
+	if len(e.Rules) == 0 {
+		next.Convention = convention
+		return &next, nil
+	}
+	given := make(map[place]float64)
 	for _, r := range e.Rules {
 		if err := r.Validate(); err != nil {
 			return nil, err
 		}
-		row, delta := MatchingRows(r.Factors)[0], tidy(r.Delta)
-		cell := &next.Cells[row][r.Bucket]
-		if cell.Delta != delta {
-			if given[row][r.Bucket] {
-				return nil, hotel.Invalidf("state %v at %s days out is given as both %g and %g; keep one", r.Factors, r.Bucket, cell.Delta, delta)
-			}
-			*cell = Cell{delta, source}
+		at, delta := place{MatchingRows(r.Factors)[0], r.Bucket}, tidy(r.Delta)
+		if earlier, ok := given[at]; ok && earlier != delta {
+			return nil, hotel.Invalidf("state %v at %s days out is given as both %g and %g; keep one", r.Factors, r.Bucket, earlier, delta)
 		}
-		given[row][r.Bucket] = true
+		given[at] = delta
+		if cell, own := &next.Cells[at.row][at.bucket], t.Convention.from(convention, delta); cell.Delta != own {
+			*cell = Cell{own, source}
+		}
 	}
 	for row := range Rows {
 		cells := &next.Cells[row]
 		for b := range features.Bucket(features.Buckets) {
-			if source == Uploaded && cells[0] != t.Cells[row][0] && !given[row][b] && cells[b].Source == Derived {
+			if _, ok := given[place{row, b}]; !ok && source == Uploaded && cells[0] != t.Cells[row][0] && cells[b].Source == Derived {
 				cells[b].Delta = scale(cells[0].Delta, b)
 			}
 		}
 	}
+	if len(given) == Rows*features.Buckets {
+		return next.in(convention), nil
+	}
 	return &next, nil
+}
+
+// place is where a cell stands.
+type place struct {
+	row    int
+	bucket features.Bucket
+}
+
+// from returns the δ under c that asks for the same price as delta does under other.
+func (c Convention) from(other Convention, delta float64) float64 {
+	return c.Adjustment(other.Adjustment(delta))
+}
+
+// in returns the same prices, written in another convention.
+func (t *Table) in(c Convention) *Table {
+	next := *t
+	next.Convention = c
+	for row := range next.Cells {
+		for b, cell := range next.Cells[row] {
+			next.Cells[row][b].Delta = c.from(t.Convention, cell.Delta)
+		}
+	}
+	return &next
+}
+
+// Unlearn returns t with earlier's cells in place of those that it has learned.
+// Cells that a person set stay as they are.
+func (t *Table) Unlearn(earlier *Table) *Table {
+	next, was := *t, earlier.in(t.Convention)
+	next.LearnedOn = earlier.LearnedOn
+	for row := range next.Cells {
+		for b, cell := range next.Cells[row] {
+			if cell.Source == Learned {
+				next.Cells[row][b] = was.Cells[row][b]
+			}
+		}
+	}
+	return &next
 }
 
 // Validate refuses a rule that names no single cell or holds no usable δ.

@@ -77,14 +77,14 @@ func TestDerivedCells(t *testing.T) {
 
 func TestApply(t *testing.T) {
 	first, second := zakrules.RowFactors(0), zakrules.RowFactors(1)
-	table, err := zakrules.Default().Apply(zakrules.Edit{Convention: zakrules.Markup, Rules: []zakrules.Rule{
+	table, err := zakrules.Default().Apply(zakrules.Edit{Rules: []zakrules.Rule{
 		{Factors: first, Delta: 0.1}, {Factors: first, Bucket: 2, Delta: 0.03}, {Factors: second, Delta: -0.11},
 	}}, zakrules.Uploaded)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := [3]zakrules.Cell{{Delta: 0.1, Source: zakrules.Uploaded}, {Delta: 0.09, Source: zakrules.Derived}, {Delta: 0.03, Source: zakrules.Uploaded}}
-	if got := [3]zakrules.Cell(table.Cells[0][:3]); got != want || table.Cells[1][0].Source != zakrules.Published || table.Convention.Adjustment(0.1) != 0.1 {
+	if got := [3]zakrules.Cell(table.Cells[0][:3]); got != want || table.Cells[1][0].Source != zakrules.Published {
 		t.Errorf("got %v, then %v", got, table.Cells[1][0])
 	}
 	for name, rules := range map[string][]zakrules.Rule{
@@ -95,5 +95,36 @@ func TestApply(t *testing.T) {
 		if _, err := table.Apply(zakrules.Edit{Rules: rules}, zakrules.Uploaded); err == nil {
 			t.Errorf("%s was accepted", name)
 		}
+	}
+}
+
+func TestARowInTheOtherConventionMovesNoOtherPrice(t *testing.T) {
+	before := zakrules.Default()
+	after, err := before.Apply(zakrules.Edit{Convention: zakrules.Markup, Rules: []zakrules.Rule{{Factors: zakrules.RowFactors(0), Delta: 0.1}}}, zakrules.Uploaded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if after.Convention != zakrules.Discount || after.Cells[0][0].Delta != -0.1 || after.Cells[0][1].Delta != -0.09 {
+		t.Errorf("a markup of 10%% became the %s %v", after.Convention, after.Cells[0])
+	}
+	if after.Cells[0] = before.Cells[0]; *after != *before {
+		t.Error("another row changed")
+	}
+}
+
+func TestAWholeTableBringsItsConvention(t *testing.T) {
+	before, edit := zakrules.Default(), zakrules.Edit{Convention: zakrules.Markup}
+	for row, cells := range before.Cells {
+		for b, cell := range cells {
+			edit.Rules = append(edit.Rules, zakrules.Rule{Factors: zakrules.RowFactors(row), Bucket: features.Bucket(b), Delta: -cell.Delta})
+		}
+	}
+	after, err := before.Apply(edit, zakrules.Uploaded)
+	if err != nil || after.Convention != zakrules.Markup || after.Cells[0][0] != (zakrules.Cell{Delta: -0.2, Source: zakrules.Published}) {
+		t.Fatalf("got %+v, %v", after, err)
+	}
+	after.Cells[0][0], after.Cells[1][0] = zakrules.Cell{Delta: 0.3, Source: zakrules.Learned}, zakrules.Cell{Delta: 0.3, Source: zakrules.Uploaded}
+	if cells := after.Unlearn(before).Cells; cells[0][0].Delta != -0.2 || cells[1][0].Delta != 0.3 {
+		t.Errorf("unlearning gives %v and %v, want the built-in fifth off and the upload", cells[0][0], cells[1][0])
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/desk"
 	"pricer/models/refine"
@@ -22,8 +21,7 @@ type refinedView struct {
 }
 
 type refinedCell struct {
-	refine.Evidence
-	Bucket              features.Bucket
+	refine.Change
 	Row                 int
 	State               []sign
 	Was, Now, Low, High float64 // price changes
@@ -50,7 +48,7 @@ func refinedPage(v *visit) error {
 	})
 	for _, c := range slices.CompactFunc(changes, func(a, b refine.Change) bool { return a.Bucket == b.Bucket }) {
 		change := r.Convention.Adjustment
-		page.Weightiest = append(page.Weightiest, refinedCell{c.Evidence, c.Bucket, zakrules.MatchingRows(c.Factors)[0] + 1, signs(c.Factors),
+		page.Weightiest = append(page.Weightiest, refinedCell{c, zakrules.MatchingRows(c.Factors)[0] + 1, signs(c.Factors),
 			change(c.Was), change(c.Delta), min(change(c.Low), change(c.High)), max(change(c.Low), change(c.High))})
 	}
 	return show(v, "refined", page)

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"pricer/hotel"
 	"pricer/internal/desk"
@@ -58,14 +59,15 @@ func (c *refineCommand) adopt(e *env, d *desk.Desk, r *desk.Refinement) error {
 }
 
 func changesPage(changes []refine.Change) sheet.Page {
-	page := sheet.Page{Header: []string{"pace", "price", "pickup", "outlook", "competition", "elastic", "bucket", "was", "delta", "low", "high", "nights", "rooms", "filled"}}
+	page := sheet.Page{Header: []string{"pace", "price", "pickup", "outlook", "competition", "elastic", "bucket", "was", "delta", "low", "high", "nights", "rooms", "filled", "elasticity_doubt", "limited"}}
 	for _, c := range changes {
 		var row []sheet.Cell
 		for _, sign := range c.Factors {
 			row = append(row, sheet.Int(sign))
 		}
 		page.Rows = append(page.Rows, append(row, sheet.Text(c.Bucket.String()), sheet.Decimal(c.Was, 3), sheet.Decimal(c.Delta, 3),
-			sheet.Decimal(c.Low, 3), sheet.Decimal(c.High, 3), sheet.Int(c.Nights), sheet.Decimal(c.Rooms, 0), sheet.Decimal(c.Filled, 2)))
+			sheet.Decimal(c.Low, 3), sheet.Decimal(c.High, 3), sheet.Int(c.Nights), sheet.Decimal(c.Rooms, 0), sheet.Decimal(c.Filled, 2),
+			sheet.Decimal(c.ElasticityDoubt, 3), sheet.Text(strconv.FormatBool(c.Limited))))
 	}
 	return page
 }

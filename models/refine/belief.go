@@ -40,7 +40,8 @@ func (b belief) about(c cell) (mean, variance float64) {
 // believe starts from the table and takes in each cell's observations. A cell with
 // an unknown factor is a point of its own: the mean of the cells that it covers.
 func believe(table *zakrules.Table, seen *observations) belief {
-	b, start := belief{&recursive.Correlated{}, make(map[cell]int)}, unlearned(table)
+	start := table.Unlearn(zakrules.Default()) // learned cells came from these same nights, which must not count twice
+	b := belief{&recursive.Correlated{}, make(map[cell]int)}
 	var cells []cell
 	add := func(c cell) {
 		if _, known := b.index[c]; !known {
@@ -81,18 +82,4 @@ func covariance(a, b cell) float64 {
 	}
 	near := math.Exp(-bucketDecay * math.Abs(float64(a.bucket-b.bucket)))
 	return levelDoubt*levelDoubt + near*(factorDoubt*factorDoubt*agree+cellDoubt*cellDoubt*alike)
-}
-
-// unlearned puts the built-in δ back in the learned cells. They came from these
-// same nights, which must not count twice.
-func unlearned(table *zakrules.Table) *zakrules.Table {
-	start, builtIn := *table, zakrules.Default()
-	for row := range start.Cells {
-		for b, c := range start.Cells[row] {
-			if c.Source == zakrules.Learned {
-				start.Cells[row][b] = builtIn.Cells[row][b]
-			}
-		}
-	}
-	return &start
 }

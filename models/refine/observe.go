@@ -1,6 +1,7 @@
 package refine
 
 import (
+	"maps"
 	"math"
 
 	"pricer/features"
@@ -34,8 +35,9 @@ type tally struct {
 	cell
 	weight, sum, squares float64
 	rooms                float64
-	nights, filled       int
-	lastNight            hotel.Date
+	// filled holds each night seen, and whether it had the demand to fill the hotel.
+	filled    map[hotel.Date]bool
+	lastNight hotel.Date
 	// week is the weight of the latest week, and weekSquares the sum of every week's square.
 	week, weekSquares float64
 }
@@ -48,12 +50,7 @@ func (t *tally) add(night hotel.Date, sp spell, l lesson, filled bool) {
 		t.week = 0
 	}
 	t.weekSquares, t.week = t.weekSquares+weight*(weight+2*t.week), t.week+weight
-	if night != t.lastNight {
-		t.lastNight, t.nights = night, t.nights+1
-		if filled {
-			t.filled++
-		}
-	}
+	t.lastNight, t.filled[night] = night, filled
 }
 
 // weeks returns the number of independent observations that the spells amount to:
@@ -85,7 +82,7 @@ func observe(m *features.Morning, past []pace.Past, guests Guests) *observations
 				continue
 			}
 			if tallies[sp.cell] == nil {
-				tallies[sp.cell] = &tally{cell: sp.cell}
+				tallies[sp.cell] = &tally{cell: sp.cell, filled: make(map[hotel.Date]bool)}
 				o.tallies = append(o.tallies, tallies[sp.cell])
 			}
 			tallies[sp.cell].add(n.Night, sp, l, filled)
@@ -113,12 +110,19 @@ func (o *observations) scatter() float64 {
 	return max(least, squares/weight)
 }
 
-// evidence returns what was seen of a cell, with unknown factors or without.
+// evidence returns what was seen of a cell, with unknown factors or without. A night
+// that was in the cell both before and after a factor became known counts once.
 func (o *observations) evidence(c cell) (e Evidence) {
-	filled := 0
+	nights, filled := make(map[hotel.Date]bool), 0
 	for _, t := range o.tallies {
 		if t.covers(c) {
-			e.Nights, e.Rooms, filled = e.Nights+t.nights, e.Rooms+t.rooms, filled+t.filled
+			e.Rooms += t.rooms
+			maps.Copy(nights, t.filled)
+		}
+	}
+	for _, full := range nights {
+		if e.Nights++; full {
+			filled++
 		}
 	}
 	e.Rooms, e.Filled = math.Round(e.Rooms), math.Round(100*float64(filled)/float64(max(1, e.Nights)))/100

@@ -42,8 +42,11 @@ type Proposal struct {
 type Change struct {
 	zakrules.Rule
 	Was  float64 `json:"was" doc:"The cell's present δ."`
-	Low  float64 `json:"low" doc:"Lower end of the 90% interval for the best δ."`
+	Low  float64 `json:"low" doc:"Lower end of the 90% interval for the best δ at the proposal's elasticity. The guardrails do not cut it."`
 	High float64 `json:"high" doc:"Upper end of the 90% interval."`
+	// ElasticityDoubt is kept apart from the interval because it moves all cells together, and no number of nights narrows it.
+	ElasticityDoubt float64 `json:"elasticity_doubt" doc:"How far the best δ moves, either way, with the elasticity at the ends of its own interval."`
+	Limited         bool    `json:"limited" doc:"The best δ lies beyond a guardrail, and delta stops there."`
 	Evidence
 }
 
@@ -77,7 +80,8 @@ func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, gues
 			c := cellOf(zakrules.RowFactors(row), b)
 			mean, variance := belief.about(c)
 			change := Change{Rule: zakrules.Rule{Factors: zakrules.RowFactors(row), Bucket: b}, Was: table.Cells[row][b].Delta, Evidence: seen.evidence(c)}
-			change.set(table.Convention, m.Property.Guardrails, mean, math.Hypot(z90*math.Sqrt(variance), seen.doubt[b]))
+			change.set(table.Convention, m.Property.Guardrails, mean, z90*math.Sqrt(variance))
+			change.ElasticityDoubt = math.Round(seen.doubt[b]/step) / (1 / step)
 			if math.Abs(change.Delta-change.Was) > 1.5*step {
 				p.Changes = append(p.Changes, change)
 			}
@@ -86,13 +90,15 @@ func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, gues
 	return p, nil
 }
 
-// set turns a belief about the best adjustment into a δ within the guardrails.
+// set turns a belief about the best adjustment into a δ within the guardrails, and an
+// interval that is rounded outwards.
 func (c *Change) set(convention zakrules.Convention, g hotel.Guardrails, mean, margin float64) {
-	delta := func(adjustment float64) float64 {
-		return convention.Adjustment(math.Round(max(-zakrules.MaxDelta, min(zakrules.MaxDelta, g.Clamp(adjustment)))/step)/(1/step)) + 0
+	delta := func(round func(float64) float64, adjustment float64) float64 {
+		return convention.Adjustment(round(adjustment/step)/(1/step)) + 0
 	}
-	low, high := delta(mean-margin), delta(mean+margin)
-	c.Delta, c.Low, c.High = delta(mean), min(low, high), max(low, high)
+	allowed := max(-zakrules.MaxDelta, min(zakrules.MaxDelta, g.Clamp(mean)))
+	low, high := delta(math.Floor, mean-margin), delta(math.Ceil, mean+margin)
+	c.Delta, c.Low, c.High, c.Limited = delta(math.Round, allowed), min(low, high), max(low, high), allowed != mean
 }
 
 // Apply returns the table that was proposed for, with the changes made.

@@ -8,6 +8,7 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
+	"pricer/internal/sharedtest"
 	"pricer/models/pace"
 	"pricer/models/refine"
 	"pricer/models/response"
@@ -127,8 +128,27 @@ func TestChangesStayWithinTheGuardrails(t *testing.T) {
 	m.Property.Guardrails.MaxAdjustment = 0.1
 	p, _ := refined(t, m, zakrules.Default(), 0.4)
 	for _, c := range p.Changes {
-		if c.Low < -0.1 || c.High > 0.3 {
+		if c.Delta < -0.1 || c.Delta > 0.3 {
 			t.Fatalf("%+v", c)
+		}
+	}
+	// Guests so insensitive would pay far more than the guardrail allows.
+	if !slices.ContainsFunc(p.Changes, func(c refine.Change) bool { return c.Limited && c.Delta == -0.1 && c.High < -0.2 }) {
+		t.Error("no interval shows that the best price lies beyond the guardrail")
+	}
+}
+
+func TestEvidenceCountsANightOnceAndIntervalsAreNotTheGuardrails(t *testing.T) {
+	t.Parallel()
+	m := features.NewMorning(sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(t)}, hotel.NewDate(2017, 3, 1))
+	limits := m.Property.Guardrails
+	p, err := pricing.Refine(m, zakrules.Default())
+	if err != nil || len(p.Changes) == 0 {
+		t.Fatal(p, err)
+	}
+	for _, c := range p.Changes {
+		if c.Nights > p.Nights || c.Nights > 100 && c.High-c.Low > (limits.MaxAdjustment-limits.MinAdjustment)/2 || c.ElasticityDoubt <= 0 {
+			t.Fatalf("of %d nights: %+v", p.Nights, c)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"pricer/hotel"
 	"pricer/internal/publish"
+	"pricer/pricing"
 )
 
 const jsonMedia, problemMedia = "application/json", "application/problem+json"
@@ -64,7 +65,7 @@ var examplesJSON []byte
 
 // sharedParams describes the parameters that mean the same wherever they appear.
 var sharedParams = map[string]string{
-	"id": "The property's id.", "date": "The night.", "limit": "The most entries to list.", "policy": "zak, neural, kernel or optimizer.",
+	"id": "The property's id.", "date": "The night.", "limit": "The most entries to list.", "policy": "One of " + strings.Join(pricing.Names(), ", ") + ".",
 	"format": "The form of the answer.", "key": "The key's id, from the list of keys.", "run": "The run's id.",
 	"import": "The import's id.", "version": "The table's version.", "arrival": "The first night of the stay.",
 	"page": "The page, from 1.", "nights": "The length of the stay.", "rate_plan": "Default: the room type's own rate.",

@@ -19,7 +19,7 @@ import (
 
 type ratesParams struct {
 	CalendarParams
-	Policy      string `query:"policy" doc:"zak, neural, kernel or optimizer. Default: the live policy."`
+	Policy      string `query:"policy" doc:"Any policy of the run, such as zak or optimizer. Default: the live policy."`
 	Format      string `query:"format" enum:"json,csv,ota" default:"json" doc:"ota is an OTA_HotelRateAmountNotifRQ."`
 	Since       int64  `query:"since" doc:"Only the nights whose served rate changed after this version."`
 	HotelCode   string `query:"hotel_code" doc:"For ota: the channel manager's code for the hotel. Default: the property's id."`

@@ -78,7 +78,7 @@ func TestRates(t *testing.T) {
 	if got := decode[desk.Forecast](c.ok(http.MethodGet, "inn/forecast", "")).Nights[5]; *got.Low > *got.Rooms || *got.Rooms > *got.High || *got.Rooms != *night.Inputs.ForecastTY {
 		t.Errorf("forecast: %+v", got)
 	}
-	if got := decode[api.Models](c.ok(http.MethodGet, "inn/models", "")); len(got.Models) != 3 || !bytes.Contains(c.ok(http.MethodGet, "inn/models/kernel/diagnostics", "").body, []byte(`"learning_curve"`)) {
+	if got := decode[api.Models](c.ok(http.MethodGet, "inn/models", "")); len(got.Models) != 4 || !bytes.Contains(c.ok(http.MethodGet, "inn/models/kernel/diagnostics", "").body, []byte(`"learning_curve"`)) {
 		t.Errorf("models: %+v", got)
 	}
 

@@ -36,5 +36,5 @@ func (s *Server) comparison(c *gin.Context) error {
 	if err != nil {
 		return err
 	}
-	return format.Serve(c.Writer, comparison)
+	return format.Serve(c.Writer, c.Request, comparison)
 }

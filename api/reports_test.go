@@ -22,7 +22,7 @@ func TestComparisonWithNoHistorySaysSoInEveryFormat(t *testing.T) {
 	c.do(http.MethodGet, path+"?format=pdf", "").refused(http.StatusUnprocessableEntity, "json, csv, xlsx or html")
 
 	got := decode[report.Comparison](c.ok(http.MethodGet, path, ""))
-	if len(got.Policies) != 4 || got.NoBacktest == "" || got.NoSimulation == "" {
+	if len(got.Policies) != 5 || got.NoBacktest == "" || got.NoSimulation == "" {
 		t.Errorf("got %+v", got)
 	}
 	rows, err := csv.NewReader(bytes.NewReader(c.ok(http.MethodGet, path+"?format=csv", "").body)).ReadAll()

@@ -27,6 +27,7 @@ type getRules struct {
 type putRules struct {
 	FileParams
 	Convention zakrules.Convention `query:"convention" enum:"discount,markup" doc:"Of a file that does not state its own. Default: the table's."`
+	Fractions  rulefile.Fractions  `query:"fractions" enum:"percent,share" doc:"In a file that mixes 18 and 0.18: whether 0.18 is 0.18% or 18%."`
 }
 
 type ruleVersionParams struct {
@@ -49,7 +50,7 @@ func (s *Server) ruleRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			return changedRules(s.desk.ImportRules(ctx, actor(ctx), in.ID, upload, in.Convention))
+			return changedRules(s.desk.ImportRules(ctx, actor(ctx), in.ID, upload, rulefile.Options{Convention: in.Convention, Fractions: in.Fractions}))
 		})
 	documentBody[rulefile.RuleTable](s, func(path *huma.PathItem) *huma.Operation { return path.Put }, path)
 	route(s, call{"list-rule-versions", http.MethodGet, path + "/versions", db.ReadRole, tag, "List the table's versions"},

@@ -58,6 +58,9 @@ func (r *Runner) expert(ctx context.Context, req Request, in *inputs) (expert *p
 		})
 		return err
 	})
+	if err == nil {
+		expert, err = expert.For(req.Property)
+	}
 	return expert, id, err
 }
 

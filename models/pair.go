@@ -1,5 +1,10 @@
 // Package models holds what the learners share: the expert's state-action pairs
 // and the interfaces that fitting and diagnosis work through.
+//
+// The expert is taken to choose an adjustment y = f(x) + ε, where x is a state's
+// Vector and ε is noise of mean zero, shared to some degree by the pairs of one night.
+// Each learner estimates f by minimising Σ w (y - f(x))², with w larger for the
+// manager's decisions than for the table's answers.
 package models
 
 import (
@@ -23,9 +28,10 @@ type Pair struct {
 	features.State
 	Adjustment float64
 	Source     Source
-	// Rules is the table of the hotel that the pair came from, since a group's
-	// hotels may differ. Nil means the built-in table.
-	Rules *zakrules.Table
+	// Property is the hotel that the pair came from, and Rules its table, since a
+	// group's hotels may differ. Nil means the built-in table.
+	Property string
+	Rules    *zakrules.Table
 }
 
 // Learner fits a model to at least one example. It chooses its settings from

@@ -1,9 +1,11 @@
 package pricing_test
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"math"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,7 +26,7 @@ import (
 var (
 	lessonDay   = hotel.NewDate(2026, 3, 1)
 	lessonHotel = sync.OnceValue(func() market.Sample { return market.Small(1, lessonDay) })
-	imitators   = []pricing.Policy{pricing.Neural{}, pricing.Kernel{}}
+	imitators   = []pricing.Policy{pricing.Neural{}, pricing.Kernel{}, pricing.Tree{}}
 )
 
 // lessonMorning returns the sample hotel with the given decisions in place of its own.
@@ -138,7 +140,7 @@ func TestExpertSurvivesJSON(t *testing.T) {
 		if err := json.Unmarshal(data, again); err != nil {
 			t.Fatal(err)
 		}
-		if len(again.Reports()) != 3 || !reflect.DeepEqual(expert.Reports(), again.Reports()) {
+		if len(again.Reports()) != 4 || !reflect.DeepEqual(expert.Reports(), again.Reports()) {
 			t.Error("the reports changed")
 		}
 		if !reflect.DeepEqual(imitations(t, m, expert), imitations(t, m, again)) {
@@ -192,5 +194,33 @@ func TestTheModelsAreSoundOnTheResort(t *testing.T) {
 		if r.Verdict != diagnose.Sound || r.Pairs != 5000 || !strings.Contains(r.Summary, "not evidence of pricing well") {
 			t.Errorf("%s is %s on %d pairs: %s", r.Policy, r.Verdict, r.Pairs, r.Summary)
 		}
+	}
+}
+
+// The adjustments are those that release 35e29a8 gave with the expert that it stored.
+func TestAnExpertStoredWithoutATreeStillPrices(t *testing.T) {
+	file, err := os.Open("testdata/expert-schema-4.json.gz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	var stored pricing.Expert
+	text, err := gzip.NewReader(file)
+	if err != nil || json.NewDecoder(text).Decode(&stored) != nil {
+		t.Fatal("it does not open", err)
+	}
+	expert, err := stored.For("inn")
+	if err != nil || len(expert.Reports()) != 3 || expert.Reports()[0].Pairs != 300 {
+		t.Fatal(expert.Reports(), err)
+	}
+	s := &pricing.Situation{States: []features.State{modeltest.Pairs(modeltest.Smooth, 1, 0, 2)[0].State}, Models: &pricing.Models{Expert: expert}}
+	for policy, want := range map[pricing.Policy]float64{pricing.Neural{}: 0.0518308, pricing.Kernel{}: 0.0579297} {
+		if got, err := policy.Propose(s); err != nil || math.Abs(got[0].Adjustment-want) > 1e-6 {
+			t.Errorf("%s gives %v (%v), want %v", policy.Name(), got, err, want)
+		}
+	}
+	c := imitations(t, lessonMorning(), expert)
+	if failed := c.Sheet("tree").Failed; !strings.Contains(failed, "not been trained yet") || c.Sheet("kernel").Failed != "" {
+		t.Errorf("the tree says %q, and the kernel %q", failed, c.Sheet("kernel").Failed)
 	}
 }

@@ -11,6 +11,11 @@ type Neural struct{}
 // Name returns "neural".
 func (Neural) Name() string { return "neural" }
 
+// Describe introduces the policy to a revenue manager.
+func (Neural) Describe() Description {
+	return Description{"Neural network", "Imitates the table and your decisions, with a smooth fitted rule."}
+}
+
 // Learner returns the default settings.
 func (Neural) Learner() models.Learner { return neural.Config{} }
 

@@ -18,7 +18,7 @@ func Pairs(m *features.Morning, table *zakrules.Table, d *Demand, limit int) []m
 	elasticity := d.elasticity()
 	pair := func(v view, source models.Source) models.Pair {
 		ours := features.Estimates{Forecast: m.PickupForecast(v.night, v.day), Elasticity: elasticity}
-		return models.Pair{State: m.State(v.night, v.day, ours), Source: source, Rules: table}
+		return models.Pair{State: m.State(v.night, v.day, ours), Source: source, Property: m.Property.ID, Rules: table}
 	}
 	views := pastViews(m, limit)
 	pairs := make([]models.Pair, 0, len(views)+len(m.Decisions))

@@ -17,6 +17,25 @@ type Policy interface {
 	Propose(s *Situation) ([]Proposal, error)
 }
 
+// Description introduces a policy to a revenue manager.
+type Description struct{ Title, About string }
+
+// Describe returns what the policy of that name says of itself in its own Describe
+// method. One that has none goes by its name.
+func Describe(name string) Description {
+	for _, p := range All() {
+		if d, ok := p.(interface{ Describe() Description }); ok && p.Name() == name {
+			return d.Describe()
+		}
+	}
+	return Description{Title: name}
+}
+
+// Describe introduces the policy to a revenue manager.
+func (Optimizer) Describe() Description {
+	return Description{"Optimiser", "Aims for the most revenue, from the forecast and the value of a room."}
+}
+
 // Situation is all that a policy may look at.
 type Situation struct {
 	Property hotel.Property
@@ -46,7 +65,7 @@ type Proposal struct {
 }
 
 // All returns the policies, in the order in which reports show them.
-func All() []Policy { return []Policy{Zak{}, Neural{}, Kernel{}, Optimizer{}} }
+func All() []Policy { return []Policy{Zak{}, Neural{}, Kernel{}, Optimizer{}, Tree{}} }
 
 // Find returns the policy of that name.
 func Find(name string) (Policy, error) {

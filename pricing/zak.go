@@ -14,6 +14,11 @@ type Zak struct{}
 // Name returns "zak".
 func (Zak) Name() string { return "zak" }
 
+// Describe introduces the policy to a revenue manager.
+func (Zak) Describe() Description {
+	return Description{"Rule table", "Looks the change up by the six factors and days out."}
+}
+
 // Propose returns the table's adjustment for each state.
 func (Zak) Propose(s *Situation) ([]Proposal, error) {
 	proposals := make([]Proposal, len(s.States))

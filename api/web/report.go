@@ -18,5 +18,5 @@ func downloadReport(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return format.Serve(v.w, comparison)
+	return format.Serve(v.w, v.r, comparison)
 }

@@ -90,7 +90,7 @@ func editRulesRow(v *visit) error {
 	}
 	text, err := json.Marshal(edit)
 	if err = cmp.Or(f.err, err); err == nil {
-		_, err = v.desk.ImportRules(v.ctx(), v.Key.Actor(), v.id(), desk.Upload{Body: bytes.NewReader(text), Name: fmt.Sprint("an edit of row ", row+1)}, "")
+		_, err = v.desk.ImportRules(v.ctx(), v.Key.Actor(), v.id(), desk.Upload{Body: bytes.NewReader(text), Name: fmt.Sprint("an edit of row ", row+1)}, rulefile.Options{})
 	}
 	return v.done(err, v.Link("/rules"), "rules")
 }
@@ -116,7 +116,7 @@ func downloadRules(v *visit) error {
 
 func uploadRules(v *visit) error {
 	return v.withFile(func(upload desk.Upload) error {
-		_, err := v.desk.ImportRules(v.ctx(), v.Key.Actor(), v.id(), upload, "")
+		_, err := v.desk.ImportRules(v.ctx(), v.Key.Actor(), v.id(), upload, rulefile.Options{})
 		return v.done(err, v.Link("/rules"), "rules")
 	})
 }

@@ -8,10 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"pricer/pricing"
 )
 
 type pricerCommands struct {
@@ -56,7 +59,8 @@ func execute[Commands any](name, description string, commands *Commands) int {
 		os.Args = append(os.Args, "--help")
 	}
 	command := kong.Parse(commands, kong.Name(name), kong.Description(description+databaseHelp), kong.WithHyphenPrefixedParameters(true),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"policies": strings.Join(pricing.Names(), ", "), "learned": strings.Join(pricing.LearnedNames(), ", ")})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A second signal ends the process at once, unless it follows so closely that it is

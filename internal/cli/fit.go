@@ -13,7 +13,7 @@ import (
 
 type fitCommand struct {
 	Pairs   string `arg:"" help:"A CSV file or workbook of pairs, as 'trainer pairs' writes."`
-	Policy  string `required:"" help:"The learned policy: neural or kernel."`
+	Policy  string `required:"" help:"The learned policy: ${learned}."`
 	Predict string `placeholder:"FILE" help:"Also predict an adjustment for each row of this file."`
 	formatFlag
 }
@@ -44,6 +44,9 @@ func (c *fitCommand) Run(e *env) error {
 	}
 	result := fitResult{report, model.Predict(models.EncodeAll(states))}
 	pages := []sheet.Page{verdictPage(report), errorsPage(report), curvePage(report)}
+	if report.Rules != nil {
+		pages = append(pages, rulesInWordsPage(report.Rules))
+	}
 	if c.Predict != "" {
 		pages = append([]sheet.Page{predictionsPage(result.Predictions)}, pages...)
 	}
@@ -91,6 +94,14 @@ func curvePage(r *diagnose.Report) sheet.Page {
 	page := sheet.Page{Name: "Learning curve", Header: []string{"pairs", "train_rmse", "unseen_rmse"}}
 	for _, p := range r.LearningCurve {
 		page.Rows = append(page.Rows, []sheet.Cell{sheet.Int(p.Pairs), sheet.Optional(&p.TrainRMSE, 4), sheet.Optional(&p.TestRMSE, 4)})
+	}
+	return page
+}
+
+func rulesInWordsPage(rules []models.Rule) sheet.Page {
+	page := sheet.Page{Name: "Rules", Header: []string{"adjustment", "pairs", "rule"}}
+	for _, r := range rules {
+		page.Rows = append(page.Rows, []sheet.Cell{sheet.Decimal(r.Adjustment, 4), sheet.Int(r.Pairs), sheet.Text(r.Condition())})
 	}
 	return page
 }

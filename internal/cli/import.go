@@ -10,6 +10,7 @@ import (
 	"pricer/internal/desk"
 	"pricer/internal/ingest/records"
 	"pricer/internal/ingest/tabular"
+	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
 	"pricer/zakrules"
 )
@@ -32,6 +33,7 @@ type importCommand struct {
 	MadeOn     hotel.Date          `placeholder:"DATE" xor:"dated" help:"The day of forecasts that have none."`
 	DecidedOn  hotel.Date          `placeholder:"DATE" xor:"dated" help:"The day of decisions that have none."`
 	Convention zakrules.Convention `placeholder:"discount|markup" help:"Of a rule table that does not state its own."`
+	Fractions  rulefile.Fractions  `placeholder:"percent|share" help:"In a rule table that mixes 18 and 0.18: whether 0.18 is 0.18% or 18%."`
 	Format     string              `enum:"text,json" default:"text" help:"The report: text or json."`
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 func (c *importCommand) importRules(e *env, d *desk.Desk, upload desk.Upload) error {
-	change, err := d.ImportRules(e.ctx, e.actor(), c.Property, upload, c.Convention)
+	change, err := d.ImportRules(e.ctx, e.actor(), c.Property, upload, rulefile.Options{Convention: c.Convention, Fractions: c.Fractions})
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s: %w", c.File, err)

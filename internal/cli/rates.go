@@ -7,7 +7,7 @@ import (
 
 type ratesCommand struct {
 	Property string     `required:"" help:"The property's id."`
-	Policy   string     `help:"zak, neural, kernel or optimizer. Default: the live policy."`
+	Policy   string     `help:"One of ${policies}. Default: the live policy."`
 	From     hotel.Date `placeholder:"DATE" help:"First night."`
 	To       hotel.Date `placeholder:"DATE" help:"Last night."`
 	AsOf     hotel.Date `placeholder:"DATE" help:"The morning of the run. Default: the run being served."`

@@ -18,11 +18,11 @@ import (
 // Comparison compares the policies of a snapshot's run. The first call for a run
 // takes seconds, for its backtest and simulation.
 func (d *Desk) Comparison(ctx context.Context, s *serving.Snapshot) (*report.Comparison, error) {
-	models, err := d.Models(ctx, s)
+	expert, err := d.Expert(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	run := report.Run{Property: s.Property, Calendar: s.Calendar, Fits: models.Expert.Reports()}
+	run := report.Run{Property: s.Property, Calendar: s.Calendar, Fits: expert.Reports()}
 	var inputs string
 	err = d.Store.View(ctx, s.Property.ID, func(tx *db.Tx) error {
 		inputs = fmt.Sprint(s.Run.ID, s.Run.StartedAt.UnixNano(), tx.Revision)

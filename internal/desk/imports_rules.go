@@ -35,17 +35,12 @@ type RulesChange struct {
 	Changed int // cells
 }
 
-// ImportRules applies an uploaded table, whole or in part. convention, if not
-// empty, is that of a file which does not state its own.
-func (d *Desk) ImportRules(ctx context.Context, actor, id string, in Upload, convention zakrules.Convention) (RulesChange, error) {
-	edit, err := rulefile.Read(in.Body, in.Sheet)
+// ImportRules applies an uploaded table, whole or in part.
+func (d *Desk) ImportRules(ctx context.Context, actor, id string, in Upload, o rulefile.Options) (RulesChange, error) {
+	o.Sheet = in.Sheet
+	edit, err := rulefile.Read(in.Body, o)
 	if err != nil {
 		return RulesChange{}, err
-	}
-	if edit.Convention == "" {
-		edit.Convention = convention
-	} else if convention != "" && convention != edit.Convention {
-		return RulesChange{}, hotel.Invalidf("the table says its convention is %s, not %s; change it there", edit.Convention, convention)
 	}
 	return d.changeRules(ctx, actor, id, strings.TrimSpace("uploaded "+in.label()), in.DryRun,
 		func(_ *db.Tx, present *zakrules.Table) (*zakrules.Table, error) {

@@ -10,11 +10,15 @@ import (
 	"pricer/models/diagnose"
 )
 
-// LearningCurve draws a model's errors as its training set grows.
+// LearningCurve draws a model's errors as its training set grows, and that on the latest nights.
 func LearningCurve(r *diagnose.Report) template.HTML {
 	var training, unseen []chart.Point
 	for _, p := range r.LearningCurve {
 		training, unseen = append(training, chart.Point{X: float64(p.Pairs), Y: p.TrainRMSE}), append(unseen, chart.Point{X: float64(p.Pairs), Y: p.TestRMSE})
+	}
+	var latest []chart.Point
+	if h := r.Holdout; h != nil {
+		latest = []chart.Point{{X: float64(r.PairsUsed - h.Pairs), Y: h.RMSE}}
 	}
 	return chart.Lines{
 		About: "Error of " + Title(r.Policy) + " in training and on unseen nights, as pairs are added.", XTitle: "Pairs learned from",
@@ -22,6 +26,7 @@ func LearningCurve(r *diagnose.Report) template.HTML {
 		Series: []chart.Series{
 			{Name: "Unseen nights", Tone: Tone(r.Policy), Points: unseen, Dots: true},
 			{Name: "Training", Tone: chart.Muted, Points: training, Dots: true, Dashed: true},
+			{Name: "Latest nights", Tone: chart.Warm, Points: latest, Dots: true},
 		},
 	}.Draw()
 }

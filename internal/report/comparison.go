@@ -29,7 +29,8 @@ type Comparison struct {
 	Disagreements []NightPrices   `json:"disagreements" doc:"The nights on which the policies are furthest apart."`
 	Trials
 
-	calendar *pricing.Calendar
+	calendar  *pricing.Calendar
+	downloads []Download
 }
 
 // PolicySummary describes one policy's calendar and, if it imitates an expert, how well.

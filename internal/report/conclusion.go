@@ -55,7 +55,7 @@ func (c *Comparison) fitFinding() string {
 	says := map[diagnose.Verdict]string{
 		diagnose.Sound:         "has learned the expert's pattern",
 		diagnose.Overfit:       "has memorised its examples and will not be served",
-		diagnose.Underfit:      "has found little pattern",
+		diagnose.Underfit:      "has found no pattern that holds up",
 		diagnose.TooLittleData: "has too little to learn from",
 		diagnose.Failed:        "could not be trained",
 	}
@@ -66,7 +66,7 @@ func (c *Comparison) fitFinding() string {
 		}
 		part := Title(p.Policy) + " " + says[p.Fit.Verdict]
 		if p.Fit.CVRMSE != nil {
-			part += " (off by " + rmse(p.Fit.CVRMSE) + " of BAR on unseen nights)"
+			part += " (off by " + rmse(p.Fit.CVRMSE) + " of BAR on unseen nights and " + latestRMSE(p.Fit) + " on the latest)"
 		}
 		parts = append(parts, part+".")
 	}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"strings"
 
 	"pricer/hotel"
 	"pricer/internal/chart"
@@ -31,7 +32,7 @@ var formats = []Format{
 	}},
 	{"csv", sheet.CSVType, func(w io.Writer, c *Comparison) error { return sheet.WriteCSV(w, c.byPolicy()) }},
 	{"xlsx", sheet.XLSXType, func(w io.Writer, c *Comparison) error {
-		return sheet.WriteXLSX(w, append(c.Pages(), c.nightsPage("Prices", byNight(c.calendar)))...)
+		return sheet.WriteXLSX(w, append(c.Pages(), c.rulesPage(), c.nightsPage("Prices", byNight(c.calendar)))...)
 	}},
 	{"html", "text/html; charset=utf-8", func(w io.Writer, c *Comparison) error { return page.Execute(w, c) }},
 }
@@ -59,10 +60,22 @@ var (
 	}).Parse(pageSource))
 )
 
-// Serve answers an HTTP request with c. It writes nothing if it fails.
-func (f Format) Serve(w http.ResponseWriter, c *Comparison) error {
+// Download is a link to the same comparison in another format.
+type Download struct{ Name, Address string }
+
+// Downloads returns the links of a comparison that is being served. A saved file has none.
+func (c *Comparison) Downloads() []Download { return c.downloads }
+
+// Serve answers an HTTP request with c, whose page then links to the other formats at
+// the same address. It writes nothing if it fails.
+func (f Format) Serve(w http.ResponseWriter, r *http.Request, c *Comparison) error {
+	served, query := *c, r.URL.Query()
+	for _, other := range []string{"csv", "xlsx", "json"} {
+		query.Set("format", other)
+		served.downloads = append(served.downloads, Download{strings.ToUpper(other), "?" + query.Encode()})
+	}
 	var body bytes.Buffer
-	if err := f.Write(&body, c); err != nil {
+	if err := f.Write(&body, &served); err != nil {
 		return fmt.Errorf("writing the report as %s: %w", f.Name, err)
 	}
 	disposition, styleHash := "attachment", sha256.Sum256([]byte(style))

@@ -22,7 +22,29 @@ func (c *Comparison) Pages() []sheet.Page {
 	if c.Simulation == nil {
 		return append(pages, notes("Simulation", c.NoSimulation))
 	}
-	return append(pages, notes("Simulation", simulate.Notice))
+	return append(pages, c.simulationPage(), notes("About the simulation", simulate.Notice))
+}
+
+// simulationPage has a row for each simulated policy and fixed card.
+func (c *Comparison) simulationPage() sheet.Page {
+	digits := c.calendar.Currency.Digits
+	page := sheet.Page{Name: "Simulation", Header: []string{"policy", "occupancy", "adr", "revpar", "lift", "low", "high", "lift_over_best_card", "basis"}}
+	for _, r := range c.Results() {
+		page.Rows = append(page.Rows, []sheet.Cell{sheet.Text(r.Policy), share(&r.Occupancy.Mean), sheet.Decimal(r.ADR.Mean, digits), sheet.Decimal(r.RevPAR.Mean, digits),
+			share(&r.LiftOverOwn.Mean), share(r.LiftOverOwn.Low), share(r.LiftOverOwn.High), share(&r.Lift.Mean), sheet.Text("simulated")})
+	}
+	return page
+}
+
+// rulesPage lists the rules of the policies that have any.
+func (c *Comparison) rulesPage() sheet.Page {
+	page := sheet.Page{Name: "Rules in words", Header: []string{"policy", "adjustment", "share", "pairs", "decisions", "rule"}}
+	for _, p := range c.Policies {
+		for _, r := range cmp.Or(p.Fit, &diagnose.Report{}).Rules {
+			page.Rows = append(page.Rows, []sheet.Cell{sheet.Text(p.Policy), share(&r.Adjustment), share(&r.Share), sheet.Int(r.Pairs), sheet.Int(r.Decisions), sheet.Text(r.Condition())})
+		}
+	}
+	return page
 }
 
 func notes(name string, lines ...string) sheet.Page {
@@ -61,10 +83,15 @@ func fitMeasures(fit *diagnose.Report) []measure {
 	for _, s := range r.Sources {
 		unseen[s.Source] = s.CVRMSE
 	}
+	var latest *float64
+	if r.Holdout != nil {
+		latest = &r.Holdout.RMSE
+	}
 	return blankUnless(fit != nil, []measure{
 		{"verdict", sheet.Text(string(r.Verdict))}, {"pairs", sheet.Int(r.Pairs)}, {"parameters", sheet.Decimal(r.Parameters, 0)},
 		{"train_rmse", share(r.TrainRMSE)}, {"cv_rmse", share(r.CVRMSE)}, {"baseline_rmse", share(r.BaselineRMSE)},
 		{"table_cv_rmse", share(unseen[models.Table])}, {"manager_cv_rmse", share(unseen[models.Manager])},
+		{"pairs_used", sheet.Int(r.PairsUsed)}, {"holdout_rmse", share(latest)},
 	})
 }
 

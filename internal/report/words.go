@@ -12,22 +12,16 @@ import (
 	"pricer/hotel"
 	"pricer/internal/chart"
 	"pricer/internal/simulate"
+	"pricer/models"
 	"pricer/models/diagnose"
 	"pricer/pricing"
 )
 
-// policyWords put policies in a revenue manager's terms. One that is not listed goes by its name.
-var policyWords = map[string]struct{ title, about string }{
-	"zak":             {"Rule table", "Looks the change up by the six factors and days out."},
-	"neural":          {"Neural network", "Imitates the table and your decisions, with a smooth fitted rule."},
-	"kernel":          {"Kernel", "Does what the table and you did on the most similar nights."},
-	"optimizer":       {"Optimiser", "Aims for the most revenue, from the forecast and the value of a room."},
-	simulate.BestCard: {title: "Best fixed card"},
-	simulate.OwnBAR:   {title: "Own BAR"},
-}
+// cardTitles name the fixed rate cards that policies are simulated against.
+var cardTitles = map[string]string{simulate.BestCard: "Best fixed card", simulate.OwnBAR: "Own BAR"}
 
 // Title returns a policy's name for display.
-func Title(policy string) string { return cmp.Or(policyWords[policy].title, policy) }
+func Title(policy string) string { return cmp.Or(cardTitles[policy], pricing.Describe(policy).Title) }
 
 // Tone returns the colour that a policy has in every chart.
 func Tone(policy string) chart.Tone {
@@ -47,9 +41,10 @@ func Words() template.FuncMap {
 	}
 	return template.FuncMap{
 		"policy": Title, "tone": Tone, "sentence": sentence, "count": count, "daysOut": daysOut, "rmse": rmse, "maybe": maybe,
+		"latestRMSE": latestRMSE, "mainRules": mainRules,
 		"number": chart.Number, "percent": chart.Percent, "change": chart.Change,
 		"night": dateAs("Mon 2 Jan"), "date": dateAs("2 Jan 2006"), "longDate": dateAs("Monday 2 January 2006"),
-		"about":   func(policy string) string { return policyWords[policy].about },
+		"about":   func(policy string) string { return pricing.Describe(policy).About },
 		"verdict": func(v diagnose.Verdict) string { return strings.ReplaceAll(string(v), "-", " ") },
 		"whole":   func(n int) string { return chart.Number(float64(n), 0) },
 		"gain":    func(n int) string { return chart.Signed(float64(n), 0) },
@@ -94,4 +89,18 @@ func rmse(share *float64) string {
 		return unknown
 	}
 	return chart.Number(100**share, 2) + "%"
+}
+
+// latestRMSE writes the error on the latest nights, which the table has none of.
+func latestRMSE(r *diagnose.Report) string {
+	if r.Holdout == nil {
+		return unknown
+	}
+	return rmse(&r.Holdout.RMSE)
+}
+
+// mainRules returns as many of a model's weightiest rules as a person will read.
+func mainRules(r *diagnose.Report) []models.Rule {
+	const shown = 12
+	return r.Rules[:min(shown, len(r.Rules))]
 }

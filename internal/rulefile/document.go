@@ -5,6 +5,7 @@ package rulefile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
@@ -22,7 +23,7 @@ const maxJSONBytes = 1 << 20
 // RuleTable is a table, or a part of one, as JSON.
 type RuleTable struct {
 	Version    int                 `json:"version" required:"false" readOnly:"true" doc:"0 is the built-in table."`
-	Convention zakrules.Convention `json:"convention,omitempty" enum:"discount,markup" doc:"With discount, rate = BAR × (1 - δ); with markup, BAR × (1 + δ). It applies to the whole table."`
+	Convention zakrules.Convention `json:"convention,omitempty" enum:"discount,markup" doc:"With discount, rate = BAR × (1 - δ); with markup, BAR × (1 + δ). In an upload it says how to read the rules given; with no rules, the whole table."`
 	Rules      []RuleCell          `json:"rules" required:"false"`
 }
 
@@ -47,9 +48,38 @@ func Document(t *zakrules.Table) RuleTable {
 	return doc
 }
 
+// Fractions says what a bare number below 1 is, in a file that also holds whole percentages.
+type Fractions string
+
+// The two readings of 0.18.
+const (
+	Percent Fractions = "percent" // 0.18%
+	Share   Fractions = "share"   // 18%
+)
+
+// Options settle what a file leaves open.
+type Options struct {
+	// Sheet names the worksheet to read.
+	Sheet string
+	// Convention is that of a file which does not state its own.
+	Convention zakrules.Convention
+	Fractions  Fractions
+}
+
 // Read takes in a RuleTable, a bare array of its cells, a CSV file or a
-// workbook, whichever r holds. worksheet may name the sheet to read.
-func Read(r io.Reader, worksheet string) (zakrules.Edit, error) {
+// workbook, whichever r holds.
+func Read(r io.Reader, o Options) (zakrules.Edit, error) {
+	if o.Fractions != "" && o.Fractions != Percent && o.Fractions != Share {
+		return zakrules.Edit{}, hotel.Invalidf("fractions %q is not percent or share", o.Fractions)
+	}
+	edit, err := read(r, o)
+	if edit.Convention = cmp.Or(edit.Convention, o.Convention); err == nil && o.Convention != "" && o.Convention != edit.Convention {
+		err = hotel.Invalidf("the table says its convention is %s, not %s; change it there", edit.Convention, o.Convention)
+	}
+	return edit, err
+}
+
+func read(r io.Reader, o Options) (zakrules.Edit, error) {
 	buffered := bufio.NewReader(r)
 	if records.IsJSON(buffered) {
 		return readJSON(buffered)
@@ -59,7 +89,7 @@ func Read(r io.Reader, worksheet string) (zakrules.Edit, error) {
 		return zakrules.Edit{}, err
 	}
 	defer f.Close()
-	return readSheet(f, worksheet)
+	return readSheet(f, o)
 }
 
 func readJSON(r io.Reader) (zakrules.Edit, error) {
@@ -73,7 +103,10 @@ func readJSON(r io.Reader) (zakrules.Edit, error) {
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
 		text = slices.Concat([]byte(`{"rules":`), text, []byte("}"))
 	}
-	var doc RuleTable
+	var doc struct {
+		RuleTable
+		Effect json.RawMessage `json:"effect"` // the answer to an upload holds it, and may be sent back
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&doc); err != nil {

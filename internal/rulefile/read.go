@@ -24,17 +24,16 @@ const (
 // reading is one pass over a rule table.
 type reading struct {
 	layout
-	table *tabular.Table
-	// points means that a bare 18 is 18%. No δ reaches 1, so one such number shows it.
-	points bool
+	table     *tabular.Table
+	fractions Fractions
 	// stated is the bucket of rows that name none: the sheet's or a title's, else the first.
 	stated   features.Bucket
 	edit     zakrules.Edit
 	problems []string
 }
 
-func readSheet(f *tabular.File, worksheet string) (zakrules.Edit, error) {
-	t, err := f.Table(worksheet, func(header []string) int { return layoutOf(header).score() })
+func readSheet(f *tabular.File, o Options) (zakrules.Edit, error) {
+	t, err := f.Table(o.Sheet, func(header []string) int { return layoutOf(header).score() })
 	if errors.Is(err, tabular.ErrNoHeader) || err == nil && layoutOf(t.Header).score() <= len(factorNames) {
 		err = hotel.Invalidf("a rule table needs the columns pace, price, pickup, forecast, competitor and elastic, " +
 			"and either delta or a column for each bucket, such as \"4-7 days\"; download the present table to start from")
@@ -42,7 +41,7 @@ func readSheet(f *tabular.File, worksheet string) (zakrules.Edit, error) {
 	if err != nil {
 		return zakrules.Edit{}, err
 	}
-	r := reading{layout: layoutOf(t.Header), table: t}
+	r := reading{layout: layoutOf(t.Header), table: t, fractions: o.Fractions}
 	if r.odd != "" {
 		return r.edit, hotel.Invalidf("column %q is not one of the buckets %s", r.odd, buckets)
 	}
@@ -66,15 +65,14 @@ func (r *reading) read(rows []tabular.Row) (zakrules.Edit, error) {
 			r.stated = bucket
 		}
 	}
-	if name := zakrules.Convention(tabular.Key(r.table.Header[r.deltas[0].column])); name == zakrules.Discount || name == zakrules.Markup {
-		r.edit.Convention = name
+	for _, c := range []zakrules.Convention{zakrules.Discount, zakrules.Markup} {
+		if strings.Contains(tabular.Key(r.table.Header[r.deltas[0].column]), string(c)) {
+			r.edit.Convention = c
+		}
 	}
 	rows = slices.DeleteFunc(rows, r.isNote)
-	for _, row := range rows {
-		for _, d := range r.deltas {
-			value, unit, _ := amount(row.Cell(d.column))
-			r.points = r.points || unit == "" && math.Abs(value) >= 1
-		}
+	if err := r.checkUnits(rows); err != nil {
+		return r.edit, err
 	}
 	for _, row := range rows {
 		r.readRow(row)
@@ -130,12 +128,46 @@ func (r *reading) readRow(row tabular.Row) {
 	}
 }
 
+// checkUnits asks what a bare number below 1 means, if the file's other numbers leave
+// it in doubt. No δ reaches 1, so a bare 18 is always 18%; beside it, 0.18 may be
+// either. Beside 18%, only one that would be half the price or more is doubted.
+func (r *reading) checkUnits(rows []tabular.Row) error {
+	const half = 0.5
+	var points, percentage, fraction, large string // the first of each, and where it stands
+	for _, row := range rows {
+		for _, d := range r.deltas {
+			value, unit, err := amount(row.Cell(d.column))
+			if err != nil || value == 0 {
+				continue
+			}
+			here := fmt.Sprintf("%.20s in row %d", row.Cell(d.column), row.Number)
+			switch size := math.Abs(value); {
+			case unit != "":
+				percentage = cmp.Or(percentage, here)
+			case size >= 1:
+				points = cmp.Or(points, here)
+			case size >= half:
+				large = cmp.Or(large, here)
+				fallthrough
+			default:
+				fraction = cmp.Or(fraction, here)
+			}
+		}
+	}
+	if points == "" {
+		points, fraction = percentage, large
+	}
+	if r.fractions != "" || points == "" || fraction == "" {
+		return nil
+	}
+	return &hotel.Error{Kind: hotel.ErrInvalid, Field: "fractions", Message: fmt.Sprintf(
+		"the file has %s but %s. Is a number such as 0.5 half a percent, or 50%%? Set fractions to percent for the first or share for the second, or write every δ with a %% sign. The table was not changed",
+		points, fraction)}
+}
+
 func (r *reading) delta(row tabular.Row, column int) float64 {
 	value, unit, err := amount(row.Cell(column))
-	switch {
-	case err == nil && unit == "" && r.points && r.table.IsWorkbook() && math.Abs(value) < 1 && math.Mod(value*4, 1) != 0:
-		r.fail(row, column, "the sheet mixes percentages with plain numbers; format every δ as a percentage")
-	case unit == "%" || r.points:
+	if unit == "%" || math.Abs(value) >= 1 || r.fractions == Percent {
 		value /= 100
 	}
 	if err != nil || unit != "" && unit != "%" || math.Abs(value) > zakrules.MaxDelta {

@@ -19,11 +19,12 @@ import (
 	"pricer/models/kernel"
 	"pricer/models/modeltest"
 	"pricer/models/neural"
+	"pricer/models/tree"
 )
 
 const noise = 0.02
 
-var learners = map[string]models.Learner{"neural": neural.Config{}, "kernel": kernel.Config{}}
+var learners = map[string]models.Learner{"neural": neural.Config{}, "kernel": kernel.Config{}, "tree": tree.Config{}}
 
 // eachLearner runs a check that every learner must pass.
 func eachLearner(t *testing.T, check func(t *testing.T, fit fitter)) {
@@ -61,7 +62,7 @@ func TestPlentyOfPairsIsSoundAndHonestlyScored(t *testing.T) {
 			if *r.CVRMSE < 0.93*fresh || *r.CVRMSE > 1.2*fresh {
 				t.Errorf("%s: the report says %.4f, fresh pairs say %.4f", name, *r.CVRMSE, fresh)
 			}
-			if curve := r.LearningCurve; len(curve) != 4 || curve[0].TestRMSE < curve[3].TestRMSE {
+			if curve := r.LearningCurve; len(curve) != 4 || curve[0].TestRMSE < curve[3].TestRMSE || curve[3] != (diagnose.CurvePoint{Pairs: 3000, TrainRMSE: *r.TrainRMSE, TestRMSE: *r.CVRMSE}) {
 				t.Errorf("%s: the learning curve is %+v", name, curve)
 			}
 		}
@@ -102,6 +103,9 @@ func TestHoldoutSeesAChangeOfMind(t *testing.T) {
 	_, r := diagnose.Fit("", neural.Config{}, modeltest.Pairs(drifting, 1000, 0, 1))
 	if h := r.Holdout; h.From > change || h.Pairs < 200 || h.Pairs > 210 || h.RMSE < 1.5**r.CVRMSE {
 		t.Errorf("the hold-out is %+v and the five-fold error %v", h, *r.CVRMSE)
+	}
+	if r.Verdict == diagnose.Sound || !strings.Contains(r.Summary, "does not carry over to the latest nights") {
+		t.Errorf("%s: %s", r.Verdict, r.Summary)
 	}
 }
 
@@ -145,11 +149,13 @@ func TestOddPairsGiveAReportAndASaneAnswer(t *testing.T) {
 
 func TestTyposDoNotMoveTheFit(t *testing.T) {
 	pairs, fresh := modeltest.Pairs(modeltest.Smooth, 600, noise, 1), modeltest.Pairs(modeltest.Smooth, 1000, 0, 2)
+	clean := slices.Clone(pairs[12:])
 	for i := range 12 {
 		pairs[i].Adjustment = []float64{-0.9, 9}[i%2]
 	}
 	eachLearner(t, func(t *testing.T, fit fitter) {
-		if model, r := fit(pairs); r.Outliers != 12 || modeltest.RMSE(model, fresh) > 0.75*noise {
+		without, _ := fit(clean)
+		if model, r := fit(pairs); r.Outliers != 12 || modeltest.RMSE(model, fresh) != modeltest.RMSE(without, fresh) {
 			t.Errorf("%d outliers, and off by %.4f", r.Outliers, modeltest.RMSE(model, fresh))
 		}
 	})

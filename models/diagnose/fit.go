@@ -15,6 +15,8 @@ import (
 
 const (
 	folds = 5
+	// The learning curve learns from 1, 3 and 9 of these parts of the stay dates, and then from all.
+	curveParts = 27
 	// maxTested and maxRecalled cap the unseen and the training pairs on which one
 	// fit is scored. More would cost time and not move the figure.
 	maxTested, maxRecalled = 4000, 2000
@@ -72,11 +74,10 @@ func newStudy(examples models.Examples) *study {
 	from := latestFifth(examples, nights)
 	s.latest = split(func(e *models.Example) bool { return e.Night >= from })
 
-	first := s.folds[0]
-	first.recall = maxRecalled / 4
-	for _, part := range []int{27, 9, 3} {
-		if n := len(first.train) / part; n >= 5 {
-			s.curve = append(s.curve, &trial{train: first.train.First(n), test: first.test, recall: first.recall})
+	part := examples.Folds(curveParts)
+	for parts := 1; parts < min(curveParts, len(nights)); parts *= 3 {
+		if t := split(func(e *models.Example) bool { return part(e) >= parts }); len(t.train) >= 5 {
+			s.curve = append(s.curve, &trial{train: t.train, test: t.test.Sample(maxTested / 4), recall: maxRecalled / 4})
 		}
 	}
 	return s
@@ -181,10 +182,14 @@ func (s *study) describe(r *Report) {
 	r.setParameters(s.whole.model.Parameters())
 	r.setSurfaces(s.surfaces)
 	r.Settings = s.whole.model.Settings()
+	if model, ok := s.whole.model.(models.Readable); ok {
+		r.Rules = model.Rules()
+	}
 	if t := s.latest; t != nil {
 		r.Holdout = &Holdout{From: t.test.Nights()[0], Pairs: len(t.test), RMSE: *t.unseen.overall(), BaselineRMSE: *t.naive.overall()}
-		for _, t := range append(s.curve, s.folds[0]) {
+		for _, t := range s.curve {
 			r.LearningCurve = append(r.LearningCurve, CurvePoint{len(t.train), *t.recalled.overall(), *t.unseen.overall()})
 		}
+		r.LearningCurve = append(r.LearningCurve, CurvePoint{r.PairsUsed, *r.TrainRMSE, *r.CVRMSE})
 	}
 }

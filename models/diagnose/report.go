@@ -1,5 +1,9 @@
 // Package diagnose measures whether a model has learned the expert's rule or
 // memorised the expert's examples.
+//
+// It compares √(Σ w(y - ŷ)² / Σ w) on the pairs learned from, on stay dates held out
+// at random, and on the latest stay dates, each beside the error of one flat
+// adjustment. Pairs of one night resemble each other, so a night is never split.
 package diagnose
 
 import (
@@ -13,7 +17,7 @@ import (
 type Report struct {
 	Policy     string   `json:"policy"`
 	Pairs      int      `json:"pairs" doc:"State-action pairs supplied."`
-	Parameters float64  `json:"parameters" doc:"Weights of the network, effective degrees of freedom of the kernel, cells of the table."`
+	Parameters float64  `json:"parameters" doc:"Weights of the network, effective degrees of freedom of the kernel, cuts and leaves of the tree, cells of the table."`
 	TrainRMSE  *float64 `json:"train_rmse" doc:"Error on pairs that the model learned from; 0.02 is two points of BAR. Null when it cannot be measured."`
 	CVRMSE     *float64 `json:"cv_rmse" doc:"Error on stay dates that the model had not seen, over five folds. Settings are chosen anew inside each fold."`
 	Verdict    Verdict  `json:"verdict" enum:"sound,overfit,underfit,too-little-data,failed"`
@@ -28,9 +32,10 @@ type Report struct {
 
 	Sources       []SourceErrors `json:"sources" doc:"Table and manager pairs apart: copying the table well is not evidence of pricing well."`
 	Holdout       *Holdout       `json:"holdout,omitempty" doc:"A test on the latest stay dates, which hold a fifth of the pairs by weight."`
-	LearningCurve []CurvePoint   `json:"learning_curve" doc:"Errors as the training set grows, always tested on the first fold."`
+	LearningCurve []CurvePoint   `json:"learning_curve" doc:"Errors as the training set grows, each tested on the stay dates left out. The last point is pairs_used, train_rmse and cv_rmse."`
 	Surfaces      []Surface      `json:"surfaces" doc:"How the adjustment responds to two inputs, with the others held at a typical state."`
 	Roughness     float64        `json:"roughness" doc:"Mean roughness of the surfaces."`
+	Rules         []models.Rule  `json:"rules,omitempty" doc:"For the tree only: its rules in words, the weightiest first."`
 	Coverage      *Coverage      `json:"coverage,omitempty" doc:"For the table only: the past states in each cell."`
 }
 

@@ -15,7 +15,7 @@ const (
 	enoughDecisions = 30
 )
 
-// Table reports on the rule table: how many past states each cell covers, and how
+// Table reports on one hotel's rule table: how many past states each cell covers, and how
 // far it is from the manager's decisions. The table is not fitted to the pairs,
 // so its training error and its error on unseen nights are the same.
 func Table(policy string, pairs []models.Pair) *Report {
@@ -24,6 +24,9 @@ func Table(policy string, pairs []models.Pair) *Report {
 	r.Settings, r.Coverage = "a lookup table of 64 states by 9 days-out buckets", coverage(pairs)
 	r.setParameters(cells)
 	if len(examples) > 0 {
+		if t := examples[0].Rules; t != nil && t.Version != 0 {
+			r.Settings += fmt.Sprint(", version ", t.Version)
+		}
 		mean := examples.Spread().Mean
 		misses := scoreOf(examples, func(i int) float64 { return lookup{examples[i].Rules}.at(&examples[i].Inputs) })
 		r.setErrors(misses, misses, scoreOf(examples, func(int) float64 { return mean }))

@@ -52,11 +52,23 @@ func (r *Report) judge() {
 		r.Verdict = Underfit
 		r.Summary = fmt.Sprintf("It has found little pattern: on nights it has not seen it is off by %s, and one flat adjustment would be off by %s.",
 			points(unseen), points(baseline)) + r.evidence()
+	case r.failsLatest():
+		r.Verdict = Underfit
+		r.Summary = fmt.Sprintf("Its pattern does not carry over to the latest nights, which are most like those it must price. It is off by %s on unseen nights picked at random, but by %s on those from %s, where one flat adjustment would be off by %s.",
+			points(unseen), points(r.Holdout.RMSE), r.Holdout.From, points(r.Holdout.BaselineRMSE)) + r.evidence()
 	default:
 		r.Verdict = Sound
-		r.Summary = fmt.Sprintf("It has learned the pattern: on nights it has not seen it is off by %s, where one flat adjustment would be off by %s.",
-			points(unseen), points(baseline)) + r.evidence()
+		r.Summary = fmt.Sprintf("It has learned the pattern: on nights it has not seen it is off by %s, where one flat adjustment would be off by %s. On the latest nights it is off by %s.",
+			points(unseen), points(baseline), points(r.Holdout.RMSE)) + r.evidence()
 	}
+}
+
+// failsLatest holds the latest nights to the same two tests as the folds: the error
+// must beat a flat adjustment's, and not be far above that on the other nights.
+func (r *Report) failsLatest() bool {
+	latest, unseen := r.Holdout.RMSE, *r.CVRMSE
+	return latest > max(underfitShare*r.Holdout.BaselineRMSE, negligible) ||
+		latest > overfitRatio*unseen && latest-unseen > max(overfitGap**r.BaselineRMSE, negligible)
 }
 
 func (r *Report) tooLittle() {
@@ -77,4 +89,4 @@ func (r *Report) evidence() string {
 	}
 }
 
-func points(rmse float64) string { return fmt.Sprintf("%.1f%% of BAR", 100*rmse) }
+func points(rmse float64) string { return fmt.Sprintf("%.2f%% of BAR", 100*rmse) }

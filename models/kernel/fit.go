@@ -20,8 +20,8 @@ const (
 	edgeCost = 0.03
 )
 
-// Fit stores the examples. Unless c names a kernel, it chooses the kernel and
-// bandwidth that best predict a sample of pairs, each from other nights only.
+// Fit stores the examples. Unless c names a kernel, it chooses the kernel, the
+// bandwidth, and the mean or the line, that best predict a sample of pairs, each from other nights only.
 func (c Config) Fit(examples models.Examples) (models.Model, error) {
 	space, err := newSpace(examples)
 	if err != nil {
@@ -45,7 +45,8 @@ func (c Config) Fit(examples models.Examples) (models.Model, error) {
 // trial is a pair and its neighbours from other nights, nearest first.
 type trial struct {
 	*models.Example
-	near []neighbour
+	point []float32
+	near  []neighbour
 }
 
 func (s *Smoother) choose(sample models.Examples) Config {
@@ -53,9 +54,10 @@ func (s *Smoother) choose(sample models.Examples) Config {
 	var radii []float64
 	search := s.tree.newSearch(maxNeighbours)
 	for _, e := range sample {
-		if near := slices.Clone(search.nearest(s.space.appendPoint(nil, &e.Inputs), int32(e.Night))); len(near) > 0 {
+		point := s.space.appendPoint(nil, &e.Inputs)
+		if near := slices.Clone(search.nearest(point, int32(e.Night))); len(near) > 0 {
 			slices.Sort(near)
-			trials, radii = append(trials, trial{e, near}), append(radii, math.Sqrt(float64(near[len(near)-1].square())))
+			trials, radii = append(trials, trial{e, point, near}), append(radii, math.Sqrt(float64(near[len(near)-1].square())))
 		}
 	}
 	best, least := Config{Kernel: Nearest, Neighbours: maxNeighbours}, math.Inf(1)
@@ -76,9 +78,12 @@ func candidates(radius float64) []Config {
 	var configs []Config
 	for reach, k := 2*radius, maxNeighbours; k >= 2; reach, k = reach/1.4, k/2 {
 		for _, kernel := range []Kernel{Gaussian, Biweight, Epanechnikov, Uniform} {
-			configs = append(configs, Config{kernel, reach / kernel.reach(), maxNeighbours})
+			configs = append(configs, Config{Kernel: kernel, Bandwidth: reach / kernel.reach(), Neighbours: maxNeighbours})
 		}
 		configs = append(configs, Config{Kernel: Nearest, Neighbours: k})
+	}
+	for _, reach := range []float64{2 * radius, 1.2 * radius} { // a line needs more pairs than a mean
+		configs = append(configs, Config{Kernel: Biweight, Bandwidth: reach, Neighbours: maxNeighbours, Linear: true})
 	}
 	return configs
 }
@@ -86,8 +91,9 @@ func candidates(radius float64) []Config {
 // loss is the squared error on the trials, raised by the costs of sharpness and edges.
 func (s *Smoother) loss(c Config, trials []trial) float64 {
 	var squares, ownShare float64
+	local := s.newEstimator()
 	for _, t := range trials {
-		mean, total := c.average(s.tree.labels, t.near[:min(c.Neighbours, len(t.near))], float64(t.near[0].square()))
+		mean, total := local.estimate(c, t.point, t.near[:min(c.Neighbours, len(t.near))], float64(t.near[0].square()))
 		squares += t.Weight * (mean - t.Adjustment) * (mean - t.Adjustment)
 		w := float64(s.tree.labels[t.near[0].index()].Weight) // a trial's own weight was scaled by sampling
 		ownShare += w / (w + total) / float64(len(trials))
@@ -100,9 +106,10 @@ func (s *Smoother) loss(c Config, trials []trial) float64 {
 
 // ownShare returns the mean share that a stored pair has in its own prediction.
 func (s *Smoother) ownShare(sample models.Examples) (share float64) {
-	search := s.tree.newSearch(s.config.Neighbours)
+	search, local := s.tree.newSearch(s.config.Neighbours), s.newEstimator()
 	for _, e := range sample {
-		_, total := s.config.average(s.tree.labels, search.nearest(s.space.appendPoint(nil, &e.Inputs), anyNight), 0)
+		point := s.space.appendPoint(nil, &e.Inputs)
+		_, total := local.estimate(s.config, point, search.nearest(point, anyNight), 0)
 		share += min(1, e.Weight/total)
 	}
 	return share / float64(len(sample))

@@ -1,5 +1,11 @@
-// Package kernel predicts by Nadaraya-Watson regression: the mean of the nearest
-// pairs' adjustments, each weighted by a kernel of its distance.
+// Package kernel predicts by local regression. At a state x it minimises
+//
+//	Σ wᵢ K(‖xᵢ - x‖ / h) (yᵢ - a - b·(xᵢ - x))²
+//
+// over the nearest pairs, and answers with a. With b = 0 that is their weighted mean
+// (Nadaraya-Watson); with b free it is locally linear regression. Which of the two,
+// the kernel K and the bandwidth h are chosen by cross-validation. It assumes that
+// the expert treats similar states alike.
 package kernel
 
 import "math"
@@ -49,19 +55,37 @@ type Config struct {
 	Bandwidth float64 `json:"bandwidth"`
 	// Neighbours is the most pairs that one prediction averages: k, for Nearest.
 	Neighbours int `json:"neighbours"`
+	// Linear fits a line through the neighbours, in place of their mean.
+	Linear bool `json:"linear,omitempty"`
 }
 
-// average returns Σ wK(u)y / Σ wK(u) over the neighbours, and the divisor. Where
-// pairs are sparse the bandwidth widens to reach past the nearest, so far from
-// all data the answer is a plain mean of the closest pairs, never 0/0.
-func (c Config) average(pairs []label, near []neighbour, nearest float64) (mean, total float64) {
+// weigh appends wK(u) of each neighbour to weights. Where pairs are sparse the
+// bandwidth widens to reach past the nearest, at that squared distance, so far from
+// all data the answer rests on the closest pairs, and is never 0/0.
+func (c Config) weigh(weights []float64, pairs []label, near []neighbour, nearest float64) []float64 {
 	reach := c.Kernel.reach()
 	perSquare := 1 / max(c.Bandwidth*c.Bandwidth, 2*nearest/(reach*reach))
-	var sum float64
 	for _, n := range near {
-		p := &pairs[n.index()]
-		w := float64(p.Weight) * c.Kernel.weight(float64(n.square())*perSquare)
-		sum, total = sum+w*float64(p.Adjustment), total+w
+		weights = append(weights, float64(pairs[n.index()].Weight)*c.Kernel.weight(float64(n.square())*perSquare))
+	}
+	return weights
+}
+
+// estimator is the working memory of one goroutine's predictions.
+type estimator struct {
+	line
+	weights []float64
+}
+
+// estimate returns the adjustment at query, and the weight of the pairs that it rests on.
+func (e *estimator) estimate(c Config, query []float32, near []neighbour, nearest float64) (adjustment, total float64) {
+	e.weights = c.weigh(e.weights[:0], e.labels, near, nearest)
+	if c.Linear {
+		return e.at(query, near, e.weights)
+	}
+	var sum float64
+	for i, n := range near {
+		sum, total = sum+e.weights[i]*float64(e.labels[n.index()].Adjustment), total+e.weights[i]
 	}
 	return sum / total, total
 }

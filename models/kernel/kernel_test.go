@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -10,6 +11,30 @@ import (
 	"pricer/models"
 	"pricer/models/modeltest"
 )
+
+func over(labels []label) *estimator { return &estimator{line: line{tree: &tree{labels: labels}}} }
+
+// Adjustments 1, 2, 3 and 9 lie at 0, 1, 2 and 3. Their mean is 3.75 at 1.5; the scatter
+// is 5 and the cross term 12.5. With a ridge of a tenth the slope is 12.5/5.5.
+func TestLineWorkedExample(t *testing.T) {
+	l := line{tree: &tree{dims: 1, points: []float32{0, 1, 2, 3}, labels: []label{{Adjustment: 1}, {Adjustment: 2}, {Adjustment: 3}, {Adjustment: 9}}}, axes: []int{0}}
+	near, weights := []neighbour{0, 1, 2, 3}, []float64{1, 1, 1, 1}
+	if got, total := l.at([]float32{2.5}, near, weights); math.Abs(got-(3.75+12.5/5.5)) > 1e-3 || math.Abs(1/total-(0.25+1/5.5)) > 1e-3 {
+		t.Errorf("got %v, on a weight of %v", got, total)
+	}
+	if got, _ := l.at([]float32{100}, near, weights); got != 9 {
+		t.Errorf("far outside the pairs it gives %v, want their highest", got)
+	}
+}
+
+func TestChoosesALineForASlopeAndAMeanForSteps(t *testing.T) {
+	for name, want := range map[string]bool{"smooth": true, "table": false} {
+		examples, _ := models.Prepare(modeltest.Pairs(modeltest.Experts[name], 3000, 0.002, 1))
+		if model, _ := (Config{}).Fit(examples); strings.Contains(model.Settings(), "locally linear") != want {
+			t.Errorf("%s: %s", name, model.Settings())
+		}
+	}
+}
 
 func TestAverageWorkedExample(t *testing.T) {
 	// Adjustments 1, 2 and 4 lie at distances 0, 1 and 3, and the bandwidth is 2.
@@ -22,7 +47,7 @@ func TestAverageWorkedExample(t *testing.T) {
 		Biweight:     (1 + 2*0.5625) / 1.5625,
 		Nearest:      (1 + 2 + 4) / 3.0,
 	} {
-		if got, _ := (Config{Kernel: kernel, Bandwidth: 2}).average(labels, near, 0); math.Abs(got-want) > 1e-6 {
+		if got, _ := over(labels).estimate(Config{Kernel: kernel, Bandwidth: 2}, nil, near, 0); math.Abs(got-want) > 1e-6 {
 			t.Errorf("%s gives %v, want %v", kernel, got, want)
 		}
 	}
@@ -32,7 +57,7 @@ func TestFarFromAllDataIsAMeanOfTheClosest(t *testing.T) {
 	labels := []label{{Adjustment: 1, Weight: 1}, {Adjustment: 3, Weight: 1}}
 	near := []neighbour{newNeighbour(1e8, 0), newNeighbour(1.0001e8, 1)}
 	for _, kernel := range []Kernel{Gaussian, Uniform, Epanechnikov, Biweight} {
-		if got, _ := (Config{Kernel: kernel, Bandwidth: 0.01}).average(labels, near, 1e8); !(math.Abs(got-2) < 0.01) {
+		if got, _ := over(labels).estimate(Config{Kernel: kernel, Bandwidth: 0.01}, nil, near, 1e8); !(math.Abs(got-2) < 0.01) {
 			t.Errorf("%s gives %v, want about 2", kernel, got)
 		}
 	}

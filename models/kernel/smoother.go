@@ -18,15 +18,19 @@ type Smoother struct {
 	freedom float64
 }
 
-// Predict returns means of stored adjustments, so never one outside their range.
+func (s *Smoother) newEstimator() *estimator {
+	return &estimator{line: line{tree: s.tree, axes: s.space.slopedAxes()}}
+}
+
+// Predict never returns an adjustment outside the range of the stored ones.
 func (s *Smoother) Predict(inputs []models.Vector) []float64 {
 	adjustments := make([]float64, len(inputs))
-	search := s.tree.newSearch(s.config.Neighbours)
+	search, local := s.tree.newSearch(s.config.Neighbours), s.newEstimator()
 	var query []float32
 	for i := range inputs {
 		query = s.space.appendPoint(query[:0], &inputs[i])
 		near := search.nearest(query, anyNight)
-		adjustments[i], _ = s.config.average(s.tree.labels, near, float64(slices.Min(near).square()))
+		adjustments[i], _ = local.estimate(s.config, query, near, float64(slices.Min(near).square()))
 	}
 	return adjustments
 }
@@ -41,7 +45,11 @@ func (s *Smoother) Settings() string {
 	if s.config.Kernel == Nearest {
 		return fmt.Sprintf("nearest neighbours, k = %d", s.config.Neighbours)
 	}
-	return fmt.Sprintf("%s kernel, bandwidth %.3g, over at most %d pairs", s.config.Kernel, s.config.Bandwidth, s.config.Neighbours)
+	fit := "local mean"
+	if s.config.Linear {
+		fit = "locally linear"
+	}
+	return fmt.Sprintf("%s, %s kernel, bandwidth %.3g, over at most %d pairs", fit, s.config.Kernel, s.config.Bandwidth, s.config.Neighbours)
 }
 
 // stored is a Smoother as JSON. The bulk is little-endian binary, which is exact,

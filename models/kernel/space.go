@@ -81,7 +81,9 @@ func (s *space) appendPoint(points []float32, v *models.Vector) []float32 {
 	return points
 }
 
-// dims counts the axes that matter.
-func (s *space) dims() int {
-	return len(slices.DeleteFunc(slices.Clone(s.Stretch[:]), func(x float32) bool { return x == 0 }))
+// stretches returns those of the axes that matter.
+func (s *space) stretches() []float32 {
+	return slices.DeleteFunc(slices.Clone(s.Stretch[:]), func(x float32) bool { return x == 0 })
 }
+
+func (s *space) dims() int { return len(s.stretches()) }

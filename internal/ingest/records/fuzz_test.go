@@ -24,7 +24,7 @@ func checkAnyInput(t *testing.T, n uint8, data []byte) {
 	var err error
 	if i := int(n) % (len(kinds) + 1); i == len(kinds) {
 		var edit zakrules.Edit
-		if edit, err = rulefile.Read(bytes.NewReader(data), ""); err == nil {
+		if edit, err = rulefile.Read(bytes.NewReader(data), rulefile.Options{}); err == nil {
 			_, err = zakrules.Default().Apply(edit, zakrules.Uploaded)
 		}
 	} else {

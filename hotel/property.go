@@ -54,6 +54,8 @@ type Property struct {
 	Events    []Event   `json:"events"`
 	RoomTypes []Product `json:"room_types"`
 	RatePlans []Product `json:"rate_plans"`
+	// Segments are those whose kind the hotel has declared. The rest are inferred.
+	Segments []Segment `json:"segments,omitempty"`
 }
 
 // Event is a holiday, fair or festival that moves from year to year. Events of
@@ -62,9 +64,11 @@ type Event struct {
 	Name string `json:"name" doc:"Use the same name in every year." example:"Easter"`
 	From Date   `json:"from" doc:"First night."`
 	To   Date   `json:"to" doc:"Last night."`
+	// Uplift is the demand that the manager expects on top of the usual: 0.5 is half as much again.
+	Uplift float64 `json:"uplift,omitempty" doc:"Public demand expected on top of the usual: 0.5 is half as much again. Bookings then correct it."`
 }
 
-const maxEventNights = 120
+const maxEventNights, maxUplift = 120, 9
 
 // NewProperty returns a property with the default settings. Rooms, Currency and
 // Timezone have no default.
@@ -116,13 +120,16 @@ func (p *Property) Validate() error {
 		return invalidField("elasticity", "elasticity must be between 0 and 20; give its absolute value")
 	}
 	return firstError(CheckText("name", p.Name), CheckText("group", p.Group), p.Guardrails.validate(),
-		validateEvents(p.Events), validateProducts("room_types", p.RoomTypes), validateProducts("rate_plans", p.RatePlans))
+		validateEvents(p.Events), validateSegments(p.Segments), validateProducts("room_types", p.RoomTypes), validateProducts("rate_plans", p.RatePlans))
 }
 
 func validateEvents(events []Event) error {
 	for _, e := range events {
 		if e.Name == "" || !e.From.Valid() || e.To < e.From || e.To.Sub(e.From) >= maxEventNights {
 			return invalidField("events", "event %q needs a name and 1 to %d nights, from first to last", e.Name, maxEventNights)
+		}
+		if !(e.Uplift > -1 && e.Uplift <= maxUplift) {
+			return invalidField("events", "the uplift of %q must be above -1 and at most %d; write 50%% as 0.5", e.Name, maxUplift)
 		}
 		if err := CheckText("events", e.Name); err != nil {
 			return err

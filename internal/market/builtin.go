@@ -1,13 +1,17 @@
 package market
 
 import (
+	"slices"
 	"strings"
 
 	"pricer/hotel"
 )
 
 // All returns the built-in markets. Each one's Best is SearchCard over 60 years.
-func All() []Market { return []Market{city(), resort(), soft(), small(), inelastic()} }
+func All() []Market { return slices.Concat(allPublic(), []Market{quiet()}, Mixed()) }
+
+// allPublic returns the hotels in which everybody pays BAR and there is something to gain.
+func allPublic() []Market { return []Market{city(), resort(), soft(), small(), inelastic()} }
 
 // Find returns the built-in market of that name.
 func Find(name string) (Market, error) {
@@ -118,5 +122,18 @@ func inelastic() Market {
 		Worth:  Card{townRates, everyDay}.Times(120),
 		Season: townSeason, Surges: Surges{Mood: 0.18, Jitter: 0.15, Events: 14, Peak: 3},
 		Segments: []Segment{business(0.36, 1.8, 0.4), shortBreak(0.17, 1.55, 0.42)},
+	}
+}
+
+// quiet leaves a policy nothing to gain: it has rooms to spare, one kind of guest and the best card.
+func quiet() Market {
+	best := Card{townRates, everyDay}.Times(102)
+	return Market{
+		Property: property("quiet", hotel.City, 100), About: "a hotel that never fills, with the right BAR",
+		Reach: 90, NoShops: true,
+		BAR: best, Best: best,
+		Worth:  Card{townRates, everyDay}.Times(100),
+		Season: townSeason, Surges: Surges{Mood: 0.12, Jitter: 0.12},
+		Segments: []Segment{shortBreak(0.27, 1.35, 0.45)},
 	}
 }

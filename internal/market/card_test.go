@@ -16,6 +16,9 @@ func earned(w *World, c Card) (sum float64) {
 // Lift is measured against Best, so a market that changes must have its card searched again.
 func TestNoOtherCardBeatsTheBest(t *testing.T) {
 	for _, m := range All() {
+		if m.NoBAR || m.Ignoring > 0 { // these have the mixed city's guests
+			continue
+		}
 		t.Run(m.ID, func(t *testing.T) {
 			t.Parallel()
 			w := m.World(1, today, today+12*hotel.Year)

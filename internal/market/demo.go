@@ -17,15 +17,16 @@ type Sample struct {
 // Demo returns a city hotel and a resort, each with two years of history before today.
 func Demo(today hotel.Date) []Sample {
 	const seed = 1
-	town, coast := city(), resort()
-	town.Name, coast.ID, coast.Name = "City Hotel (sample)", "seaside", "Seaside Resort (sample)"
+	town, coast := mixedCity(), mixedResort()
+	coast.NoShops = false
+	town.ID, town.Name, coast.ID, coast.Name = "city", "City Hotel (sample)", "seaside", "Seaside Resort (sample)"
 	return []Sample{town.bookedFarAhead().sample(seed, today, 2*hotel.Year), coast.bookedFarAhead().sample(seed, today, 2*hotel.Year)}
 }
 
 // Small returns a hotel of 10 to 40 rooms with 13 months of history before today.
 // Its id is "hotel-" and the seed.
 func Small(seed uint64, today hotel.Date) Sample {
-	markets := All()
+	markets := allPublic()
 	m := markets[seed%uint64(len(markets))]
 	m.ID, m.Name, m.Rooms = fmt.Sprintf("hotel-%d", seed), fmt.Sprintf("Hotel %d (sample)", seed), 10+int(seed%31)
 	return m.sample(seed, today, hotel.Year+28)
@@ -34,10 +35,6 @@ func Small(seed uint64, today hotel.Date) Sample {
 // bookedFarAhead lets guests book most of the year that a calendar shows.
 func (m Market) bookedFarAhead() Market {
 	m.Reach = 330
-	for i := range m.Segments {
-		m.Segments[i].Lead *= 1.3
-		m.Segments[i].LeadShape *= 0.8
-	}
 	return m
 }
 

@@ -27,6 +27,39 @@ type Market struct {
 	Season   [12]float64
 	Segments []Segment
 	Surges   Surges
+	// RoomTypes and Plans are what the guests who pay BAR choose from. With none, they pay BAR exactly.
+	RoomTypes, Plans []Choice
+	// Rebooking is the share of them who cancel and book again when their stay becomes cheaper.
+	Rebooking float64
+
+	// NoBAR is set if the hotel uploads no BAR, and NoShops if it shops no competitors.
+	NoBAR, NoShops bool
+	// Ignoring is the number of days for which the hotel runs a policy without selling at its prices.
+	Ignoring int
+}
+
+// Choice is a room type or a rate plan.
+type Choice struct {
+	Name string
+	// Share of guests take it, and pay Multiple times BAR. Their budgets are that much larger too.
+	Share, Multiple float64
+}
+
+// Yield returns the mean multiple of BAR that guests pay.
+func (m *Market) Yield() float64 {
+	mean := func(choices []Choice) (sum float64) {
+		for _, c := range choices {
+			sum += c.Share * (c.Multiple - 1)
+		}
+		return 1 + sum
+	}
+	return mean(m.RoomTypes) * mean(m.Plans)
+}
+
+// FixedRate returns what a segment that does not pay BAR pays for a night, on
+// average and in minor units. It changes by the month alone.
+func (m *Market) FixedRate(s *Segment, night hotel.Date) float64 {
+	return s.Budget * float64(m.Currency.Money(m.Worth.Months[night.Time().Month()-1]))
 }
 
 // Surges describes the demand that no calendar foretells and no year repeats.
@@ -42,6 +75,8 @@ type Surges struct {
 // Segment is one kind of guest.
 type Segment struct {
 	Name string
+	// Kind is public for guests who pay BAR. The others book whenever they are let in.
+	Kind hotel.Kind
 	// Shoppers is the number of parties that consider arriving on an ordinary
 	// day, for each room of the hotel. Weekdays scales it, from Sunday.
 	Shoppers float64
@@ -50,12 +85,16 @@ type Segment struct {
 	Lead, LeadShape float64
 	// Stays holds the shares of stays of 1, 2, ... nights.
 	Stays []float64
-	// Party is the number of rooms that one party takes.
+	// Party is the number of rooms that one party takes. A group's is drawn evenly
+	// from a third of it to five thirds.
 	Party int
 	// Budgets are log-normal, with this median, as a multiple of Worth, and log spread.
+	// For a fixed rate they are its mean, and the step between its three accounts.
 	Budget, Spread float64
 	// Cancel is the chance that a booking made far ahead is cancelled.
 	Cancel, NoShow float64
+	// Wash is the mean share of a group's rooms that it gives back.
+	Wash float64
 }
 
 // Buys returns the share of shoppers who would pay that multiple of Worth.

@@ -1,6 +1,11 @@
 package market
 
-import "pricer/hotel"
+import (
+	"math"
+	"slices"
+
+	"pricer/hotel"
+)
 
 // rooms is a hotel's inventory and rates, by night from world.First.
 type rooms struct {
@@ -17,34 +22,52 @@ func (w *World) emptyRooms(rate func(hotel.Date) hotel.Money) rooms {
 	return r
 }
 
-// stay returns the rates of a guest's nights.
+// stay returns the BAR of a guest's nights.
 func (r *rooms) stay(g guest) []hotel.Money {
 	return r.rates[g.arrival-r.world.First:][:g.nights]
 }
 
-// sell books g if it will pay the sum of its nights' rates and all of them have
-// room. The hotel never overbooks.
-func (r *rooms) sell(g guest) bool {
-	var price hotel.Money
+// bar returns the sum of the BAR of a guest's nights.
+func (r *rooms) bar(g guest) (sum hotel.Money) {
 	for _, rate := range r.stay(g) {
-		price += rate
+		sum += rate
 	}
-	if float32(price) > g.budget {
+	return sum
+}
+
+// pays returns what one of a guest's rooms costs on the i-th night of its stay.
+func (r *rooms) pays(g guest, i int) hotel.Money {
+	rate := float64(r.stay(g)[i])
+	if s := &r.world.Segments[g.segment]; s.Kind != hotel.Public {
+		rate = r.world.FixedRate(s, g.arrival)
+	}
+	return hotel.Money(math.Round(rate * float64(g.multiple)))
+}
+
+// sell books g if it will pay the price and all its nights have room. The hotel never overbooks.
+func (r *rooms) sell(g guest) bool {
+	if r.world.Segments[g.segment].Kind == hotel.Public && float32(r.bar(g)) > g.budget {
 		return false
 	}
-	party := r.world.Segments[g.segment].Party
-	for _, sold := range r.sold[g.arrival-r.world.First:][:g.nights] {
-		if sold+party > r.world.Rooms {
-			return false
-		}
+	if slices.Max(r.sold[g.arrival-r.world.First:][:g.nights])+int(g.rooms) > r.world.Rooms {
+		return false
 	}
-	r.hold(g.arrival, int(g.nights), party)
+	r.hold(g, int(g.rooms))
 	return true
 }
 
-func (r *rooms) hold(arrival hotel.Date, nights, party int) {
-	for i := range nights {
-		r.sold[arrival.Sub(r.world.First)+i] += party
+func (r *rooms) hold(g guest, rooms int) {
+	for i := range int(g.nights) {
+		r.sold[g.arrival.Sub(r.world.First)+i] += rooms
+	}
+}
+
+// parts yields the rooms of a booking that share a fate: those that a group gives back, and the rest.
+func (g guest) parts(yield func(guest) bool) {
+	washed := g
+	washed.rooms, washed.leaves, washed.noShow = g.wash, g.washes, false
+	if g.rooms -= g.wash; yield(g) && washed.rooms > 0 {
+		yield(washed)
 	}
 }
 
@@ -55,18 +78,22 @@ func (w *World) Earns(rate func(hotel.Date) hotel.Money) []hotel.Money {
 	leaving := make([][]guest, len(w.guests)+1)
 	for day, guests := range w.guests {
 		for _, g := range leaving[day] {
-			r.hold(g.arrival, int(g.nights), -w.Segments[g.segment].Party)
+			r.hold(g, -int(g.rooms))
 		}
-		for _, g := range guests {
-			switch {
-			case !r.sell(g):
-			case g.noShow:
-				leaving[g.leaves-w.Opens()+1] = append(leaving[g.leaves-w.Opens()+1], g)
-			case g.leaves != 0:
-				leaving[g.leaves-w.Opens()] = append(leaving[g.leaves-w.Opens()], g)
-			default:
-				for i, rate := range r.stay(g) {
-					revenue[g.arrival.Sub(w.First)+i] += rate * hotel.Money(w.Segments[g.segment].Party)
+		for _, party := range guests {
+			if !r.sell(party) {
+				continue
+			}
+			for g := range party.parts {
+				switch {
+				case g.noShow:
+					leaving[g.leaves-w.Opens()+1] = append(leaving[g.leaves-w.Opens()+1], g)
+				case g.leaves != 0:
+					leaving[g.leaves-w.Opens()] = append(leaving[g.leaves-w.Opens()], g)
+				default:
+					for i := range int(g.nights) {
+						revenue[g.arrival.Sub(w.First)+i] += r.pays(g, i) * hotel.Money(g.rooms)
+					}
 				}
 			}
 		}

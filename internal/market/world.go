@@ -39,9 +39,11 @@ type guest struct {
 	arrival hotel.Date
 	leaves  hotel.Date // the day on which it would cancel or not show; zero if it stays
 	budget  float32    // for one room and the whole stay, in minor units
-	nights  uint8
-	segment uint8
-	noShow  bool
+	// multiple is that of BAR, or of its segment's fixed rate, which it pays.
+	multiple                               float32
+	washes                                 hotel.Date // the day on which it would give back wash of its rooms
+	rooms, wash, nights, segment, roomType uint8
+	noShow, rebooks                        bool
 }
 
 // The independent streams of a world's randomness.
@@ -77,6 +79,9 @@ func (w *World) Shoppers(s *Segment, arrival hotel.Date) float64 {
 		return 0
 	}
 	n := w.nights[arrival-w.First]
+	if s.Kind != hotel.Public { // contracts and groups feel a surge less
+		n.surge = math.Sqrt(n.surge)
+	}
 	return float64(w.Rooms) * s.Shoppers * s.Weekdays[arrival.Weekday()] * n.usual * n.surge
 }
 
@@ -145,6 +150,7 @@ func (w *World) drawGuests() {
 				lead := pick(r, leads)
 				g := w.drawGuest(r, s, arrival, lead, 1+pick(r, stays))
 				g.segment = uint8(i)
+				w.drawTerms(r, s, &g, lead)
 				day := arrival.Add(-lead) - w.Opens()
 				w.guests[day] = append(w.guests[day], g)
 			}
@@ -160,13 +166,40 @@ func (w *World) drawGuest(r *rand.Rand, s *Segment, arrival hotel.Date, lead, ni
 	for i := range nights {
 		worth += w.GoingRate(arrival.Add(i))
 	}
-	g := guest{arrival: arrival, nights: uint8(nights), budget: float32(worth * s.Budget * math.Exp(s.Spread*r.NormFloat64()))}
+	g := guest{arrival: arrival, nights: uint8(nights), rooms: uint8(s.Party), multiple: 1, budget: float32(worth * s.Budget * math.Exp(s.Spread*r.NormFloat64()))}
 	if r.Float64() < s.Cancels(lead) {
 		g.leaves = arrival.Add(-r.IntN(lead))
 	} else if r.Float64() < s.NoShow {
 		g.leaves, g.noShow = arrival, true
 	}
 	return g
+}
+
+// drawTerms settles what a guest pays, and for how many rooms.
+func (w *World) drawTerms(r *rand.Rand, s *Segment, g *guest, lead int) {
+	const washDays = 30 // before arrival, at most
+	switch {
+	case s.Kind != hotel.Public:
+		g.multiple = float32(1 + s.Spread*float64(r.IntN(3)-1))
+	case w.RoomTypes != nil:
+		roomType := choose(r, w.RoomTypes)
+		g.roomType, g.multiple = uint8(roomType), float32(w.RoomTypes[roomType].Multiple*w.Plans[choose(r, w.Plans)].Multiple)
+		g.rebooks = r.Float64() < w.Rebooking
+	}
+	if s.Kind == hotel.Group {
+		g.rooms = uint8(math.Round(float64(s.Party) * (1 + 4*r.Float64()) / 3))
+		if day := g.arrival.Add(-r.IntN(max(1, min(lead, washDays)))); lead > 0 && (g.leaves == 0 || day < g.leaves) {
+			g.washes, g.wash = day, uint8(math.Round(2*s.Wash*r.Float64()*float64(g.rooms)))
+		}
+	}
+}
+
+func choose(r *rand.Rand, choices []Choice) int {
+	i := 0
+	for left := r.Float64() - choices[0].Share; left > 0 && i+1 < len(choices); left -= choices[i].Share {
+		i++
+	}
+	return i
 }
 
 func cumulative(shares []float64) []float64 {

@@ -44,11 +44,32 @@ func (l ladder) Propose(s *pricing.Situation) ([]pricing.Proposal, error) {
 		if l.forecast {
 			rooms = state.ForecastTY
 		}
-		for _, r := range l.rungs {
-			if rooms != nil && *rooms >= r.occupancy*float64(s.Property.Rooms) {
-				proposals[i].Adjustment = r.adjustment
-			}
+		proposals[i].Adjustment = l.at(rooms, s.Property.Rooms)
+	}
+	return proposals, nil
+}
+
+// at returns the adjustment of the highest rung that the rooms reach, or none if they are unknown.
+func (l ladder) at(rooms *float64, capacity int) (adjustment float64) {
+	for _, r := range l.rungs {
+		if rooms != nil && *rooms >= r.occupancy*float64(capacity) {
+			adjustment = r.adjustment
 		}
+	}
+	return adjustment
+}
+
+// textbook is a revenue manager who forecasts each night from last year's pickup,
+// and steps BAR up or down by how full that makes it.
+type textbook struct{}
+
+func (textbook) Name() string { return "textbook" }
+
+func (textbook) Propose(s *pricing.Situation) ([]pricing.Proposal, error) {
+	steps := ladder{rungs: []rung{{0, -0.1}, {0.65, -0.05}, {0.8, 0}, {0.9, 0.1}, {0.99, 0.25}}}
+	proposals := make([]pricing.Proposal, len(s.States))
+	for i, state := range s.States {
+		proposals[i].Adjustment = steps.at(s.Morning.PickupForecast(state.Date, s.Morning.AsOf), s.Property.Rooms)
 	}
 	return proposals, nil
 }

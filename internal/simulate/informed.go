@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"pricer/hotel"
 	"pricer/internal/market"
 	"pricer/pricing"
 )
@@ -30,7 +31,7 @@ func (p *informed) Propose(s *pricing.Situation) ([]pricing.Proposal, error) {
 		if p.solved[n] == nil {
 			p.solved[n] = p.roomValues(n, p.fluid, p.cancels)
 		}
-		values[n] = p.solved[n][out][min(int(*state.RoomsTY), p.world.Rooms-1)]
+		values[n] = p.solved[n][out][min(int(*state.RoomsTY), p.world.Rooms-1)] / p.world.Yield()
 		rates[n] = max(p.low[n], min(p.high[n], p.world.GoingRate(state.Date)+values[n]/2))
 	}
 	p.climb(rates, values, today, today+len(s.States))
@@ -52,7 +53,7 @@ func (p *informed) climb(rates, values []float64, today, end int) {
 		for arrival := today; arrival < min(end, today+p.world.Reach); arrival++ {
 			for i := range p.stays[arrival] {
 				s := &p.stays[arrival][i]
-				if arrival+s.nights > end {
+				if arrival+s.nights > end || s.Kind != hotel.Public {
 					continue
 				}
 				price, shoppers := s.sum(rates), s.rooms*p.staying[s.segment][arrival-today]

@@ -18,6 +18,7 @@ type Needs int
 const (
 	Everything Needs = iota
 	Books            // only the rooms held for nights to come
+	History          // the records, and no model
 	Forecast         // the forecast of final rooms
 	Response         // unconstrained demand and price response
 	State            // both, which the six factors need
@@ -32,6 +33,8 @@ func needsOf(p pricing.Policy) Needs {
 			return Books
 		}
 		return Forecast
+	case textbook:
+		return History
 	case pricing.Zak:
 		return State
 	case pricing.Optimizer:
@@ -41,9 +44,13 @@ func needsOf(p pricing.Policy) Needs {
 	}
 }
 
-func (n Needs) of(h *market.Hotel) hotel.History {
+func (n Needs) of(m *market.Market, h *market.Hotel) hotel.History {
 	if n != Books {
-		return h.History
+		known := h.History
+		if m.NoBAR {
+			known.BAR = nil
+		}
+		return known
 	}
 	toCome := hotel.History{BAR: h.History.BAR}
 	for i := range h.History.Reservations {

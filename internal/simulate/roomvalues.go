@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"pricer/hotel"
 )
 
 // fluidValues returns each night's room value when demand equals its mean: the
@@ -13,7 +15,7 @@ func (t *truth) fluidValues() []float64 {
 	values := make([]float64, t.world.Nights())
 	for range sweeps {
 		for n := range values {
-			stays, low, high := t.covering(n), 0.0, t.high[n]
+			stays, low, high := t.covering(n), 0.0, t.most(n)
 			if values[n] = 0; !t.oversold(stays, values) {
 				continue
 			}
@@ -28,6 +30,9 @@ func (t *truth) fluidValues() []float64 {
 	}
 	return values
 }
+
+// most returns the highest value that a room is given on night n.
+func (t *truth) most(n int) float64 { return t.high[n] * t.world.Yield() }
 
 func (t *truth) oversold(stays []*stay, values []float64) bool {
 	rooms := 0.0
@@ -46,7 +51,10 @@ func (t *truth) cancelRates() []float64 {
 		var leaving, held float64
 		for i, s := range t.world.Segments {
 			for lead := out + 1; lead < t.world.Reach; lead++ {
-				booked, daily := s.Shoppers*float64(s.Party)*s.Buys(1)*t.leads[i][lead], s.Cancels(lead)/float64(lead)
+				booked, daily := s.Shoppers*float64(s.Party)*t.leads[i][lead], s.Cancels(lead)/float64(lead)
+				if s.Kind == hotel.Public {
+					booked *= s.Buys(1)
+				}
 				leaving, held = leaving+booked*daily, held+booked*(1-daily*float64(lead-out-1))
 			}
 		}
@@ -70,8 +78,8 @@ func (t *truth) margins(n int, fluid []float64, days int) (margins [][valuePoint
 		var earns [valuePoints]float64
 		others := s.sum(fluid) - fluid[n]
 		for i := range earns {
-			buys, margin := s.offer(others + t.high[n]*float64(i)/(valuePoints-1))
-			earns[i] = s.rooms * buys * max(0, margin)
+			buys, margin := s.offer(others + t.most(n)*float64(i)/(valuePoints-1))
+			earns[i] = s.rooms * buys * margin
 		}
 		buys, _ := s.offer(others)
 		for lead, share := range t.staying[s.segment] {
@@ -93,7 +101,7 @@ func (t *truth) roomValues(n int, fluid, cancels []float64) [][]float64 {
 	values, future, survives := make([][]float64, len(cancels)), make([]float64, capacity+1), 1.0
 	for out := range values {
 		steps := math.Ceil((rooms[out] + cancels[out]*float64(capacity)) / eventsPerStep)
-		perPoint := (valuePoints - 1) / (t.high[n] * survives)
+		perPoint := (valuePoints - 1) / (t.most(n) * survives)
 		for range int(steps) {
 			below := future[0]
 			for held, now := range future {

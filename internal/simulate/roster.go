@@ -42,6 +42,7 @@ func roster(priorScale float64) []Contender {
 		Enter(OwnBAR, fixed{}),
 		Enter("occupancy-ladder", occupancyLadder),
 		Enter("forecast-ladder", forecastLadder),
+		Enter("textbook", textbook{}),
 	}
 	for _, p := range pricing.All() {
 		all = append(all, entries(p, priorScale)...)

@@ -60,7 +60,9 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	h, policy := s.past.Clone(), c.New(s.world)
 	property := s.world.Property
 	property.LivePolicy = policy.Name()
-	property.BaseBAR = s.world.OwnBAR(s.end) // for nights past the world's end, whose base would be derived every morning
+	if !s.world.NoBAR || c.Needs == Books {
+		property.BaseBAR = s.world.OwnBAR(s.end) // for nights past the world's end, whose base would be derived every morning
+	}
 	run := pricing.Run{Table: s.Table, Policies: []pricing.Policy{policy}}
 	if c.learn != nil {
 		table, err := c.learn(ctx, s)
@@ -70,7 +72,7 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 		run.Table = table
 	}
 	for day := 0; h.Today < s.end; day++ {
-		run.Morning, run.Nights = features.NewMorning(property, c.Needs.of(h), h.Today), s.nights(h.Today)
+		run.Morning, run.Nights = features.NewMorning(property, c.Needs.of(&s.world.Market, h), h.Today), s.nights(h.Today)
 		if day%s.retrainDays == 0 {
 			run.Models = c.Needs.train(run.Morning, run.Table)
 		}

@@ -28,6 +28,8 @@ type stay struct {
 	rooms                    float64 // mean rooms shopped for, over all lead times
 	worth, low, high         float64 // summed over the nights
 	ideal                    *idealPrices
+	// yield is the multiple of BAR that it pays, and fixed its price if it does not pay BAR.
+	yield, fixed float64
 }
 
 func newTruth(w *market.World) *truth {
@@ -51,12 +53,18 @@ func newTruth(w *market.World) *truth {
 func (t *truth) addStays(segment int) {
 	w := t.world
 	s := &w.Segments[segment]
-	ideal := newIdealPrices(s)
+	var ideal *idealPrices
+	if s.Kind == hotel.Public {
+		ideal = newIdealPrices(s)
+	}
 	for arrival := range w.End.Sub(w.First) {
-		st := stay{Segment: s, segment: segment, arrival: arrival, ideal: ideal}
+		st := stay{Segment: s, segment: segment, arrival: arrival, ideal: ideal, yield: w.Yield()}
 		for k, share := range s.Stays {
 			n := arrival + k
-			st.nights, st.rooms = k+1, share*float64(s.Party)*w.Shoppers(s, w.First.Add(arrival))
+			st.nights, st.rooms = k+1, share*float64(s.Party)*(1-s.Wash)*w.Shoppers(s, w.First.Add(arrival))
+			if s.Kind != hotel.Public {
+				st.fixed += w.FixedRate(s, w.First.Add(arrival))
+			}
 			st.worth, st.low, st.high = st.worth+w.GoingRate(w.First.Add(n)), st.low+t.low[n], st.high+t.high[n]
 			if st.rooms > 0 {
 				t.stays[arrival] = append(t.stays[arrival], st)
@@ -91,8 +99,14 @@ func (s *stay) sum(nightly []float64) (total float64) {
 // offer returns the share of shoppers who buy, and the margin on each, at the
 // stay's best price when its rooms are worth cost.
 func (s *stay) offer(cost float64) (buys, margin float64) {
-	price := max(s.low, min(s.high, s.worth*s.ideal.at(cost/s.worth)))
-	return s.Buys(price / s.worth), price - cost
+	if s.Kind != hotel.Public {
+		return 1, s.fixed - cost
+	}
+	price := max(s.low, min(s.high, s.worth*s.ideal.at(cost/s.yield/s.worth)))
+	if margin = s.yield*price - cost; margin <= 0 {
+		return 0, 0
+	}
+	return s.Buys(price / s.worth), margin
 }
 
 // idealPrices tabulates the x that maximises Buys(x) × (x - cost), for costs from

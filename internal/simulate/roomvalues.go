@@ -71,15 +71,18 @@ const valuePoints = 16
 
 // margins returns, for each day out, the margin that night n can earn in the day
 // at each room value, and the rooms that it would book at a value of zero. The
-// other nights of a stay are charged at their fluid values.
+// other nights of a stay fill with it: their values stray from the fluid ones by
+// inStep of what its own does, and they take that share of the margin.
 func (t *truth) margins(n int, fluid []float64, days int) (margins [][valuePoints]float64, rooms []float64) {
+	const inStep = 0.7
 	margins, rooms = make([][valuePoints]float64, days), make([]float64, days)
 	for _, s := range t.covering(n) {
 		var earns [valuePoints]float64
-		others := s.sum(fluid) - fluid[n]
+		lever := 1 + inStep*float64(s.nights-1)
+		others := s.sum(fluid) - lever*fluid[n]
 		for i := range earns {
-			buys, margin := s.offer(others + t.most(n)*float64(i)/(valuePoints-1))
-			earns[i] = s.rooms * buys * margin
+			buys, margin := s.offer(others + lever*t.most(n)*float64(i)/(valuePoints-1))
+			earns[i] = s.rooms * buys * margin / lever
 		}
 		buys, _ := s.offer(others)
 		for lead, share := range t.staying[s.segment] {

@@ -18,7 +18,7 @@ type Adoption struct {
 // Adopted is the version of the rule table now in force.
 type Adopted struct {
 	Version   int        `json:"version"`
-	LearnedOn hotel.Date `json:"learned_on,omitempty" doc:"A run as of an earlier morning does not use this version."`
+	LearnedOn hotel.Date `json:"learned_on,omitempty" doc:"A run as of an earlier morning leaves out the learned cells."`
 }
 
 type adoptRules struct {

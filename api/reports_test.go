@@ -26,7 +26,7 @@ func TestComparisonWithNoHistorySaysSoInEveryFormat(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	rows, err := csv.NewReader(bytes.NewReader(c.ok(http.MethodGet, path+"?format=csv", "").body)).ReadAll()
-	if err != nil || len(rows) != 5 || rows[4][2] != "optimizer" {
+	if err != nil || len(rows) != 6 || rows[4][2] != "optimizer" {
 		t.Errorf("%v in %v", err, rows)
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(c.ok(http.MethodGet, path+"?format=xlsx", "").body))
@@ -38,7 +38,7 @@ func TestComparisonWithNoHistorySaysSoInEveryFormat(t *testing.T) {
 		t.Errorf("%v, %d rows of prices, sheets %v", err, len(prices), book.GetSheetList())
 	}
 	page := c.ok(http.MethodGet, path+"?format=html", "").body
-	if outside := regexp.MustCompile(`src=|href="[^d]|url\(|@import`).Find(page); outside != nil || bytes.Count(page, []byte("The history is too short")) != 2 {
+	if outside := regexp.MustCompile(`src=|href="[^d?]|url\(|@import`).Find(page); outside != nil || bytes.Count(page, []byte("The history is too short")) != 2 {
 		t.Errorf("the page refers to %q, or hides what is missing", outside)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"pricer/internal/desk"
 	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
+	"pricer/pricing"
 	"pricer/zakrules"
 )
 
@@ -40,17 +41,23 @@ type RuleVersions struct {
 	Versions []db.TableChange `json:"versions"`
 }
 
+// ChangedRules is the table after a change, and what the change does.
+type ChangedRules struct {
+	rulefile.RuleTable
+	Effect pricing.TableEffect `json:"effect"`
+}
+
 func (s *Server) ruleRoutes() {
 	const tag, path = "Rules", propertyPath + "/rules"
 	fastRoute[getRules, body[rulefile.RuleTable]](s, call{"get-rules", http.MethodGet, path, db.ReadRole, tag, "Download the rule table"},
 		s.getRules, alsoAnswers("text/csv", sheet.XLSXType))
 	route(s, call{"put-rules", http.MethodPut, path, db.WriteRole, tag, "Upload the rule table, whole or in part"},
-		func(ctx context.Context, in *putRules) (*body[rulefile.RuleTable], error) {
+		func(ctx context.Context, in *putRules) (*body[ChangedRules], error) {
 			upload, err := in.upload()
 			if err != nil {
 				return nil, err
 			}
-			return changedRules(s.desk.ImportRules(ctx, actor(ctx), in.ID, upload, rulefile.Options{Convention: in.Convention, Fractions: in.Fractions}))
+			return changedRules(s.desk.ImportRules(ctx, actor(ctx), in.ID, upload, rulefile.Options{Convention: in.Convention, Fractions: in.Fractions}, desk.Revision{}))
 		})
 	documentBody[rulefile.RuleTable](s, func(path *huma.PathItem) *huma.Operation { return path.Put }, path)
 	route(s, call{"list-rule-versions", http.MethodGet, path + "/versions", db.ReadRole, tag, "List the table's versions"},
@@ -59,16 +66,16 @@ func (s *Server) ruleRoutes() {
 			return answer(RuleVersions{versions}, err)
 		})
 	route(s, call{"restore-rules", http.MethodPost, path + "/versions/{version}/restore", db.WriteRole, tag, "Put an earlier version in force again"},
-		func(ctx context.Context, in *ruleVersionParams) (*body[rulefile.RuleTable], error) {
-			return changedRules(s.desk.RestoreRules(ctx, actor(ctx), in.ID, in.Version))
+		func(ctx context.Context, in *ruleVersionParams) (*body[ChangedRules], error) {
+			return changedRules(s.desk.RestoreRules(ctx, actor(ctx), in.ID, in.Version, desk.Revision{}))
 		})
 }
 
-func changedRules(change desk.RulesChange, err error) (*body[rulefile.RuleTable], error) {
+func changedRules(change desk.RulesChange, err error) (*body[ChangedRules], error) {
 	if err != nil {
 		return nil, err
 	}
-	return answer(rulefile.Document(change.Table), nil)
+	return answer(ChangedRules{rulefile.Document(change.Table), change.Effect}, nil)
 }
 
 func (s *Server) getRules(c *gin.Context) error {

@@ -12,17 +12,29 @@ import (
 	"pricer/zakrules"
 )
 
-// Table returns the newest rule table that a run as of that morning may use.
+// Table returns the newest rule table as a run as of that morning may use it.
 func (tx *Tx) Table(ctx context.Context, asOf hotel.Date) (*zakrules.Table, error) {
 	var table zakrules.Table
-	err := tx.pg.QueryRow(ctx, `
-		SELECT cells FROM rule_tables
-		WHERE property = $1 AND (learned_on IS NULL OR learned_on <= $2)
-		ORDER BY version DESC LIMIT 1`, tx.key, asOf).Scan(&table)
+	err := tx.pg.QueryRow(ctx, `SELECT cells FROM rule_tables WHERE property = $1 ORDER BY version DESC LIMIT 1`, tx.key).Scan(&table)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return zakrules.Default(), nil
+	} else if err != nil {
+		return nil, err
 	}
-	return &table, err
+	return tx.TableAsOf(ctx, &table, asOf)
+}
+
+// TableAsOf returns a stored table without what it learned from nights after that
+// morning: those cells go back to what earlier versions held. A person's edits stay.
+func (tx *Tx) TableAsOf(ctx context.Context, table *zakrules.Table, asOf hotel.Date) (*zakrules.Table, error) {
+	for version := table.Version - 1; table.LearnedOn > asOf; version-- {
+		earlier, err := tx.TableVersion(ctx, version)
+		if err != nil {
+			return nil, err
+		}
+		table = table.Unlearn(earlier)
+	}
+	return table, nil
 }
 
 // TableVersion returns one version of the rule table; 0 is the built-in one.

@@ -22,8 +22,8 @@ type Rule struct {
 // Edit is a whole table or a part of one, as a hotel supplies it.
 type Edit struct {
 	// Convention is that of the Rules; empty means the table's own.
-	Convention Convention
-	Rules      []Rule
+	Convention Convention `json:"convention,omitempty"`
+	Rules      []Rule     `json:"rules"`
 }
 
 // Apply returns t with the edit's cells marked as coming from source, and the
@@ -98,7 +98,7 @@ func (t *Table) in(c Convention) *Table {
 // Cells that a person set stay as they are.
 func (t *Table) Unlearn(earlier *Table) *Table {
 	next, was := *t, earlier.in(t.Convention)
-	next.LearnedOn = earlier.LearnedOn
+	next.LearnedOn, next.Withheld = earlier.LearnedOn, max(t.Withheld, t.LearnedOn)
 	for row := range next.Cells {
 		for b, cell := range next.Cells[row] {
 			if cell.Source == Learned {

@@ -1,5 +1,8 @@
 // Package zakrules holds the lookup table that Zak Ali devised, as Warren
 // Powell's lecture gives it: a price change for each state and days-out bucket.
+//
+// A state is six signs, so there are 64 rows, and rate = BAR × (1 - δ[row][bucket]).
+// Where a sign is unknown, δ is the mean over both of its values.
 package zakrules
 
 import (
@@ -44,9 +47,11 @@ type Table struct {
 	Version    int        `json:"version"`
 	Convention Convention `json:"convention"`
 	// LearnedOn is the morning up to which learned cells have seen the hotel's
-	// data. A run as of an earlier morning must not use the table.
+	// data. A run as of an earlier morning must not use those cells.
 	LearnedOn hotel.Date                   `json:"learned_on,omitzero"`
 	Cells     [Rows][features.Buckets]Cell `json:"cells"`
+	// Withheld is set in a table made for such a run: the LearnedOn of the cells left out.
+	Withheld hotel.Date `json:"-"`
 }
 
 // RowFactors returns the state of a row, counted from 0. Rows start at all +1
@@ -87,6 +92,11 @@ func (t *Table) Delta(f features.Factors, b features.Bucket) float64 {
 		sum += t.Cells[row][b].Delta
 	}
 	return tidy(sum / float64(len(rows)))
+}
+
+// CellAdjustment returns the change to the base BAR that one cell asks for.
+func (t *Table) CellAdjustment(row int, b features.Bucket) float64 {
+	return t.Convention.Adjustment(t.Cells[row][b].Delta)
 }
 
 // Adjustment returns the change to the base BAR that the table asks for in a state.

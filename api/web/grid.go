@@ -59,7 +59,7 @@ func newGrid(table, against *zakrules.Table, reports []*diagnose.Report) (g grid
 	for i, cells := range table.Cells {
 		row := gridRow{Number: i + 1, State: signs(zakrules.RowFactors(i))}
 		for b, cell := range cells {
-			change, was := table.Convention.Adjustment(cell.Delta), against.Convention.Adjustment(against.Cells[i][b].Delta)
+			change, was := table.CellAdjustment(i, features.Bucket(b)), against.CellAdjustment(i, features.Bucket(b))
 			row.Cells = append(row.Cells, gridCell{cell, features.Bucket(b), change, was, chart.Shade(change, deepest), uses[i][b]})
 			if change != was {
 				g.Changed++

@@ -2,14 +2,9 @@ package web
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"fmt"
-	"strconv"
 
 	"pricer/db"
-	"pricer/features"
-	"pricer/hotel"
 	"pricer/internal/desk"
 	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
@@ -18,10 +13,14 @@ import (
 
 type rulesView struct {
 	grid
+	effectView
 	Table    *zakrules.Table
 	Against  *zakrules.Table // nil unless two versions are compared
 	Versions []db.TableChange
 	InForce  int
+	// BuiltIn says that the table shown asks for the built-in table's prices.
+	BuiltIn bool
+	Notes   []string
 }
 
 func rulesPage(v *visit) (err error) {
@@ -40,13 +39,38 @@ func rulesPage(v *visit) (err error) {
 			return err
 		}
 	}
-	models, err := v.desk.Models(v.ctx(), v.Snapshot)
+	expert, err := v.desk.Expert(v.ctx(), v.Snapshot)
 	if err != nil {
 		return err
 	}
-	page.grid = newGrid(page.Table, page.Against, models.Expert.Reports())
+	page.grid = newGrid(page.Table, page.Against, expert.Reports())
 	page.Editable = v.Can(db.WriteRole) && page.Table.Version == page.InForce
+	page.BuiltIn = newGrid(page.Table, zakrules.Default(), nil).Changed == 0
+	if page.effectView, err = v.effectOf(page.Table, page.Against); err != nil {
+		return err
+	}
+	if page.Effect == nil {
+		page.Notes = desk.TableUse(v.Snapshot).Notes()
+	}
 	return show(v, "rules", page)
+}
+
+// effectOf compares a table with against or, without one, with the table of the run being served.
+func (v *visit) effectOf(table, against *zakrules.Table) (_ effectView, err error) {
+	title := "What the difference does to the nights"
+	if against == nil {
+		if v.Snapshot.Calendar == nil {
+			return effectView{}, nil
+		}
+		if against, err = v.desk.Rules(v.ctx(), v.id(), v.Snapshot.Calendar.TableVersion); err != nil {
+			return effectView{}, err
+		}
+		title = "The latest run priced with another version. What this one changes"
+	}
+	if effect := desk.TableUse(v.Snapshot).Effect(against, table); effect.Cells > 0 {
+		return effectView{&effect, title}, nil
+	}
+	return effectView{}, nil
 }
 
 // rules returns the version of the table that a parameter names, by default the one in force.
@@ -58,41 +82,6 @@ func (v *visit) rules(parameter string) (*zakrules.Table, error) {
 		}
 	}
 	return v.desk.Rules(v.ctx(), v.id(), version)
-}
-
-func (v *visit) rulesRow() (int, *zakrules.Table, error) {
-	number, err := strconv.Atoi(v.r.PathValue("row"))
-	if err != nil || number < 1 || number > zakrules.Rows {
-		return 0, nil, hotel.NotFoundf("the table has rows 1 to %d", zakrules.Rows)
-	}
-	table, err := v.desk.Rules(v.ctx(), v.id(), desk.NewestRules)
-	return number - 1, table, err
-}
-
-func rulesRowPage(v *visit) error {
-	row, table, err := v.rulesRow()
-	if err != nil {
-		return err
-	}
-	return show(v, "rulesrow", newGrid(table, nil, nil).Rows[row])
-}
-
-func editRulesRow(v *visit) error {
-	row, table, err := v.rulesRow()
-	if err != nil {
-		return err
-	}
-	f, factors, edit := v.fields(), zakrules.RowFactors(row), rulefile.RuleTable{Convention: table.Convention}
-	for bucket := range features.Bucket(features.Buckets) {
-		if change := f.share(bucket.String()); change != nil {
-			edit.Rules = append(edit.Rules, rulefile.RuleCell{Factors: factors[:], Bucket: bucket.String(), Delta: new(table.Convention.Adjustment(*change))})
-		}
-	}
-	text, err := json.Marshal(edit)
-	if err = cmp.Or(f.err, err); err == nil {
-		_, err = v.desk.ImportRules(v.ctx(), v.Key.Actor(), v.id(), desk.Upload{Body: bytes.NewReader(text), Name: fmt.Sprint("an edit of row ", row+1)}, rulefile.Options{})
-	}
-	return v.done(err, v.Link("/rules"), "rules")
 }
 
 func downloadRules(v *visit) error {
@@ -112,19 +101,4 @@ func downloadRules(v *visit) error {
 		v.send(mediaType, out.Bytes())
 	}
 	return err
-}
-
-func uploadRules(v *visit) error {
-	return v.withFile(func(upload desk.Upload) error {
-		_, err := v.desk.ImportRules(v.ctx(), v.Key.Actor(), v.id(), upload, rulefile.Options{})
-		return v.done(err, v.Link("/rules"), "rules")
-	})
-}
-
-func restoreRules(v *visit) error {
-	table, err := v.rules("restore")
-	if err == nil {
-		_, err = v.desk.RestoreRules(v.ctx(), v.Key.Actor(), v.id(), table.Version)
-	}
-	return v.done(err, v.Link("/rules"), "rules")
 }

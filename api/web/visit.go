@@ -71,16 +71,17 @@ func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
 // notices are what a page says after a form has been carried out. The address
 // names one, so that no link can put its own words on a page.
 var notices = map[string]string{
-	"override": "The override is being served.",
-	"ended":    "The live policy sets the price again.",
-	"live":     "Saved.",
-	"approved": "The new prices are being served.",
-	"run":      "The run has finished.",
-	"rules":    "The table is saved. The next run prices with it.",
-	"created":  "The property is created. Next, import its reservations.",
-	"imported": "The file is imported. Run to price with it.",
-	"undone":   "The import is undone. Run to price without it.",
-	"settings": "The settings are saved. They act from the next run.",
+	"override":   "The override is being served.",
+	"ended":      "The live policy sets the price again.",
+	"live":       "Saved.",
+	"approved":   "The new prices are being served.",
+	"run":        "The run has finished.",
+	"rules":      "The table is saved. The next run prices with it.",
+	"same-rules": "The table already holds those figures, so nothing has changed.",
+	"created":    "The property is created. Next, import its reservations.",
+	"imported":   "The file is imported. Run to price with it.",
+	"undone":     "The import is undone. Run to price without it.",
+	"settings":   "The settings are saved. They act from the next run.",
 }
 
 // Notice says what the visitor has just done, if anything.

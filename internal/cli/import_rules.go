@@ -6,25 +6,45 @@ import (
 	"pricer/internal/desk"
 	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
+	"pricer/pricing"
 )
 
 func (c *importCommand) importRules(e *env, d *desk.Desk, upload desk.Upload) error {
-	change, err := d.ImportRules(e.ctx, e.actor(), c.Property, upload, rulefile.Options{Convention: c.Convention, Fractions: c.Fractions})
+	change, err := d.ImportRules(e.ctx, e.actor(), c.Property, upload, rulefile.Options{Convention: c.Convention, Fractions: c.Fractions}, desk.Revision{})
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s: %w", c.File, err)
 	case c.Format == "json":
 		return show(e, c.Format, rulefile.Document(change.Table))
 	case c.DryRun:
-		e.say("Dry run, nothing stored: %d cells would change, to give this table.", change.Changed)
-		return show(e, "table", change.Table, rulefile.Page(change.Table))
+		e.say("Dry run, nothing stored: %d cells would change, to give this table.", change.Effect.Cells)
+		sayEffect(e, change.Effect)
+		return show(e, "table", change.Table, rulefile.Page(change.Table), effectPage(change.Effect))
 	}
 	return sayRules(e, change)
 }
 
 func sayRules(e *env, change desk.RulesChange) error {
-	_, err := fmt.Fprintf(e.stdout, "Version %d of the rules is in force (%s): %d cells changed.\n", change.Version, change.Convention, change.Changed)
+	_, err := fmt.Fprintf(e.stdout, "Version %d of the rules is in force (%s): %d cells changed.\n", change.Version, change.Convention, change.Effect.Cells)
+	sayEffect(e, change.Effect)
 	return err
+}
+
+func sayEffect(e *env, effect pricing.TableEffect) {
+	if len(effect.Nights) > 0 {
+		e.say("Nights of the calendar in those cells: %d.", len(effect.Nights))
+	}
+	for _, note := range effect.Notes {
+		e.say("%s", note)
+	}
+}
+
+func effectPage(effect pricing.TableEffect) sheet.Page {
+	page := sheet.Page{Name: "Nights", Header: []string{"date", "days_out", "base_bar", "was", "rate", "rows"}}
+	for _, n := range effect.Nights {
+		page.Rows = append(page.Rows, []sheet.Cell{sheet.Day(n.Date), sheet.Int(n.DaysOut), sheet.Decimal(n.BaseBAR, 2), sheet.Decimal(n.Was, 2), sheet.Decimal(n.Rate, 2), sheet.Int(n.Rows)})
+	}
+	return page
 }
 
 type rulesCommand struct {
@@ -67,7 +87,7 @@ func (c *rulesRestore) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	change, err := d.RestoreRules(e.ctx, e.actor(), c.Property, c.Version)
+	change, err := d.RestoreRules(e.ctx, e.actor(), c.Property, c.Version, desk.Revision{})
 	if err != nil {
 		return err
 	}

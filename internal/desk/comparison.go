@@ -45,8 +45,11 @@ func (d *Desk) try(ctx context.Context, s *serving.Snapshot) (report.Trials, err
 	var history hotel.History
 	var table *zakrules.Table
 	err := d.Store.View(ctx, s.Property.ID, func(tx *db.Tx) (err error) {
-		if history, err = tx.WholeHistory(ctx, s.Run.AsOf); err == nil {
-			table, err = tx.TableVersion(ctx, s.Calendar.TableVersion)
+		if history, err = tx.WholeHistory(ctx, s.Run.AsOf); err != nil {
+			return err
+		}
+		if table, err = tx.TableVersion(ctx, s.Calendar.TableVersion); err == nil {
+			table, err = tx.TableAsOf(ctx, table, s.Run.AsOf)
 		}
 		return err
 	})

@@ -37,7 +37,7 @@ func TestAnEditIsPreviewedAndSaysWhatHoldsItBack(t *testing.T) {
 	v.get("/p/inn/rules").is(http.StatusOK, "does not read the table", "On 365 nights a factor is unknown").lacks("Go back to the built-in")
 
 	v.post("/p/inn/rules/rows/1", "0-3", "44", "step", "preview", "seen", "0").is(http.StatusOK,
-		"nothing is saved yet", "9 cells change, which 365 nights fall in", "mean of 64 rows", "make the same change in 63 rows", "moves no price on sale", `value="44"`)
+		"nothing is saved yet", "9 cells change. They hold 365 nights", "mean of 64 rows", "make the same change in 63 rows", "moves no price on sale", `value="44"`)
 	edit := strings.NewReader(`{"convention":"markup","rules":[{"factors":[1,1,1,1,1,1],"delta":0.44}]}`)
 	answer := v.send(http.MethodPut, "/v1/properties/inn/rules?dry_run=true", "application/json", edit, "Authorization", "Bearer "+v.secret).is(http.StatusOK)
 	var was, rate float64 // from -20% to +44% in one row of 64 is one point of 150
@@ -147,7 +147,7 @@ func TestThePageTheAPIAndTheReportAgree(t *testing.T) {
 		}
 		figures := map[string]float64{"pairs": float64(r.Pairs), "pairs_used": float64(r.PairsUsed), "train_rmse": *r.TrainRMSE, "cv_rmse": *r.CVRMSE, "baseline_rmse": *r.BaselineRMSE}
 		if r.Holdout != nil {
-			latest, figures["holdout_rmse"] = percent(r.Holdout.RMSE), r.Holdout.RMSE
+			latest, figures["holdout_rmse"] = percent(r.Holdout.RMSE)+" flat "+percent(r.Holdout.BaselineRMSE), r.Holdout.RMSE
 			if end := r.LearningCurve[len(r.LearningCurve)-1]; end.Pairs != r.PairsUsed || end.TestRMSE != *r.CVRMSE {
 				t.Errorf("%s: the learning curve ends at %+v", r.Policy, end)
 			}
@@ -160,7 +160,7 @@ func TestThePageTheAPIAndTheReportAgree(t *testing.T) {
 				}
 			}
 		}
-		said := []string{r.Summary, whole(r.PairsUsed) + " of " + whole(r.Pairs), strings.Join([]string{percent(*r.TrainRMSE), percent(*r.CVRMSE), latest, percent(*r.BaselineRMSE)}, " ")}
+		said := []string{r.Summary, whole(r.PairsUsed) + " of " + whole(r.Pairs), strings.Join([]string{percent(*r.TrainRMSE), percent(*r.CVRMSE), "flat", percent(*r.BaselineRMSE), latest}, " ")}
 		if r.Policy == "tree" {
 			said = append(said, strings.Join(r.Rules[0].When, "; "))
 		}

@@ -66,7 +66,7 @@ func (c *Comparison) fitFinding() string {
 		}
 		part := Title(p.Policy) + " " + says[p.Fit.Verdict]
 		if p.Fit.CVRMSE != nil {
-			part += " (off by " + rmse(p.Fit.CVRMSE) + " of BAR on unseen nights and " + latestRMSE(p.Fit) + " on the latest)"
+			part += " (off by " + rmse(p.Fit.CVRMSE) + " of BAR on unseen nights)"
 		}
 		parts = append(parts, part+".")
 	}

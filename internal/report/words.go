@@ -41,8 +41,8 @@ func Words() template.FuncMap {
 	}
 	return template.FuncMap{
 		"policy": Title, "tone": Tone, "sentence": sentence, "count": count, "daysOut": daysOut, "rmse": rmse, "maybe": maybe,
-		"latestRMSE": latestRMSE, "mainRules": mainRules,
-		"number": chart.Number, "percent": chart.Percent, "change": chart.Change,
+		"mainRules": mainRules,
+		"number":    chart.Number, "percent": chart.Percent, "change": chart.Change,
 		"night": dateAs("Mon 2 Jan"), "date": dateAs("2 Jan 2006"), "longDate": dateAs("Monday 2 January 2006"),
 		"about":   func(policy string) string { return pricing.Describe(policy).About },
 		"verdict": func(v diagnose.Verdict) string { return strings.ReplaceAll(string(v), "-", " ") },
@@ -89,14 +89,6 @@ func rmse(share *float64) string {
 		return unknown
 	}
 	return chart.Number(100**share, 2) + "%"
-}
-
-// latestRMSE writes the error on the latest nights, which the table has none of.
-func latestRMSE(r *diagnose.Report) string {
-	if r.Holdout == nil {
-		return unknown
-	}
-	return rmse(&r.Holdout.RMSE)
 }
 
 // mainRules returns as many of a model's weightiest rules as a person will read.

@@ -54,13 +54,18 @@ func (r *Report) judge() {
 			points(unseen), points(baseline)) + r.evidence()
 	case r.failsLatest():
 		r.Verdict = Underfit
-		r.Summary = fmt.Sprintf("Its pattern does not carry over to the latest nights, which are most like those it must price. It is off by %s on unseen nights picked at random, but by %s on those from %s, where one flat adjustment would be off by %s.",
-			points(unseen), points(r.Holdout.RMSE), r.Holdout.From, points(r.Holdout.BaselineRMSE)) + r.evidence()
+		r.Summary = fmt.Sprintf("Its pattern does not carry over to the latest nights. On unseen nights picked at random it is off by %s, and one flat adjustment by %s.",
+			points(unseen), points(baseline)) + r.latest() + r.evidence()
 	default:
 		r.Verdict = Sound
-		r.Summary = fmt.Sprintf("It has learned the pattern: on nights it has not seen it is off by %s, where one flat adjustment would be off by %s. On the latest nights it is off by %s.",
-			points(unseen), points(baseline), points(r.Holdout.RMSE)) + r.evidence()
+		r.Summary = fmt.Sprintf("It has learned the pattern: on nights it has not seen it is off by %s, where one flat adjustment would be off by %s.",
+			points(unseen), points(baseline)) + r.latest() + r.evidence()
 	}
+}
+
+// latest gives the hold-out error beside its own baseline, since those nights may be easier or harder than the rest.
+func (r *Report) latest() string {
+	return fmt.Sprintf(" On the nights from %s it is off by %s, and a flat adjustment by %s.", r.Holdout.From, points(r.Holdout.RMSE), points(r.Holdout.BaselineRMSE))
 }
 
 // failsLatest holds the latest nights to the same two tests as the folds: the error

@@ -18,6 +18,8 @@ const (
 	sharpnessCost = 0.25
 	// A kernel with a hard edge makes prices jump, and pays for that too.
 	edgeCost = 0.03
+	// Each bandwidth tried is this many times narrower than the last, from twice the usual distance to the farthest neighbour.
+	narrowing = 1.4
 )
 
 // Fit stores the examples. Unless c names a kernel, it chooses the kernel, the
@@ -64,28 +66,25 @@ func (s *Smoother) choose(sample models.Examples) Config {
 	if len(trials) == 0 {
 		return best
 	}
-	for _, c := range candidates(max(features.Median(radii), 0.1)) {
+	try := func(c Config) {
 		if loss := s.loss(c, trials); loss < least {
 			best, least = c, loss
 		}
 	}
+	// The best reach is much the same for every kernel, so one kernel finds it and the others are tried there.
+	widest := 2 * max(features.Median(radii), 0.1)
+	for reach := widest; reach > widest/6; reach /= narrowing {
+		try(Config{Kernel: Biweight, Bandwidth: reach, Neighbours: maxNeighbours})
+	}
+	reach := best.Bandwidth
+	try(Config{Kernel: Gaussian, Bandwidth: reach / Gaussian.reach(), Neighbours: maxNeighbours})
+	try(Config{Kernel: Epanechnikov, Bandwidth: reach, Neighbours: maxNeighbours})
+	try(Config{Kernel: Uniform, Bandwidth: reach / narrowing, Neighbours: maxNeighbours})
+	for k := maxNeighbours; k >= 2; k /= 2 {
+		try(Config{Kernel: Nearest, Neighbours: k})
+	}
+	try(Config{Kernel: Biweight, Bandwidth: min(widest, reach*narrowing*narrowing), Neighbours: maxNeighbours, Linear: true}) // a line needs more pairs than a mean
 	return best
-}
-
-// candidates lists settings from smooth to sharp, for pairs whose farthest
-// neighbour is usually at radius.
-func candidates(radius float64) []Config {
-	var configs []Config
-	for reach, k := 2*radius, maxNeighbours; k >= 2; reach, k = reach/1.4, k/2 {
-		for _, kernel := range []Kernel{Gaussian, Biweight, Epanechnikov, Uniform} {
-			configs = append(configs, Config{Kernel: kernel, Bandwidth: reach / kernel.reach(), Neighbours: maxNeighbours})
-		}
-		configs = append(configs, Config{Kernel: Nearest, Neighbours: k})
-	}
-	for _, reach := range []float64{2 * radius, 1.2 * radius} { // a line needs more pairs than a mean
-		configs = append(configs, Config{Kernel: Biweight, Bandwidth: reach, Neighbours: maxNeighbours, Linear: true})
-	}
-	return configs
 }
 
 // loss is the squared error on the trials, raised by the costs of sharpness and edges.

@@ -22,21 +22,24 @@ const (
 	Nearest      Kernel = "nearest"      // 1 for the k nearest, however far
 )
 
-// weight returns the kernel at u², scaled to be 1 at zero.
-func (k Kernel) weight(u2 float64) float64 {
-	switch {
-	case k == Gaussian:
-		return math.Exp(-u2 / 2)
-	case k == Nearest:
-		return 1
-	case u2 >= 1:
-		return 0
-	case k == Epanechnikov:
-		return 1 - u2
-	case k == Biweight:
-		return (1 - u2) * (1 - u2)
+// apply replaces each u² with the kernel there, scaled to be 1 at zero.
+func (k Kernel) apply(squares []float64) {
+	var at func(u2 float64) float64
+	switch k {
+	case Gaussian:
+		at = func(u2 float64) float64 { return math.Exp(-u2 / 2) }
+	case Nearest:
+		at = func(float64) float64 { return 1 }
+	case Epanechnikov:
+		at = func(u2 float64) float64 { return max(0, 1-u2) }
+	case Biweight:
+		at = func(u2 float64) float64 { return max(0, 1-u2) * (1 - u2) }
+	default:
+		at = func(u2 float64) float64 { return max(0, math.Ceil(1-u2)) }
 	}
-	return 1
+	for i, u2 := range squares {
+		squares[i] = at(u2)
+	}
 }
 
 // reach is the u at which the kernel has all but vanished.
@@ -59,14 +62,18 @@ type Config struct {
 	Linear bool `json:"linear,omitempty"`
 }
 
-// weigh appends wK(u) of each neighbour to weights. Where pairs are sparse the
+// weigh returns wK(u) of each neighbour, in the empty slice given. Where pairs are sparse the
 // bandwidth widens to reach past the nearest, at that squared distance, so far from
 // all data the answer rests on the closest pairs, and is never 0/0.
 func (c Config) weigh(weights []float64, pairs []label, near []neighbour, nearest float64) []float64 {
 	reach := c.Kernel.reach()
 	perSquare := 1 / max(c.Bandwidth*c.Bandwidth, 2*nearest/(reach*reach))
 	for _, n := range near {
-		weights = append(weights, float64(pairs[n.index()].Weight)*c.Kernel.weight(float64(n.square())*perSquare))
+		weights = append(weights, float64(n.square())*perSquare)
+	}
+	c.Kernel.apply(weights)
+	for i, n := range near {
+		weights[i] *= float64(pairs[n.index()].Weight)
 	}
 	return weights
 }

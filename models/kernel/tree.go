@@ -10,7 +10,9 @@ type label struct {
 	Night              int32
 }
 
-// tree is a k-d tree over the pairs.
+// tree is a k-d tree over the pairs. It is ours because in BenchmarkSearch, at 5,000
+// pairs, it finds 64 neighbours about ten times faster than gonum's kdtree or a scan of
+// every pair, and because it is stored as it stands, with nothing to rebuild.
 type tree struct {
 	dims   int
 	points []float32 // dims for each pair, leaf by leaf

@@ -5,8 +5,8 @@ import (
 
 	"pricer/features"
 	"pricer/models"
-	"pricer/models/neural"
 	"pricer/models/modeltest"
+	"pricer/models/neural"
 )
 
 // A manager follows competitors halfway. Where they ask 10% more, the answer is +5%.

@@ -27,7 +27,7 @@ func (Config) Fit(examples models.Examples) (models.Model, error) {
 	c := newCuts(examples)
 	rows := c.rows(examples)
 	cost := chooseCost(c, rows, examples.Folds(folds))
-	t := grow(c, rows).pruned(cost)
+	t := grow(c, rows, cost).pruned(cost)
 	for _, e := range examples {
 		for factor, sign := range e.Inputs.Factors() {
 			t.Unknown[factor] = t.Unknown[factor] || sign == 0
@@ -52,7 +52,7 @@ func chooseCost(c *cuts, rows []row, fold func(*models.Example) int) float64 {
 		if len(train) == 0 {
 			break
 		}
-		t := grow(c, train)
+		t := grow(c, train, leastCost)
 		errors := t.errors(test)
 		for i := range losses {
 			losses[i] += t.loss(t.forks(nthCost(i)), errors, 0)

@@ -1,8 +1,8 @@
 package tree
 
 import (
+	"math"
 	"slices"
-	"sort"
 
 	"pricer/models"
 )
@@ -44,10 +44,21 @@ func newCuts(examples models.Examples) *cuts {
 
 func (c *cuts) rows(examples models.Examples) []row {
 	rows := make([]row, len(examples))
+	var ends [models.Width][bins]float32
+	for input := range ends {
+		for b := copy(ends[input][:], c[input]); b < bins; b++ {
+			ends[input][b] = math.MaxFloat32
+		}
+	}
 	for i, e := range examples {
 		rows[i].Example = e
-		for input, ends := range c {
-			rows[i].bins[input] = uint8(sort.Search(len(ends), func(b int) bool { return ends[b] >= e.Inputs[input] }))
+		for input, x := range &e.Inputs {
+			// A binary search by the sign of end - x, which leaves no branch to mispredict.
+			var b uint32
+			for step := uint32(bins / 2); step > 0; step /= 2 {
+				b += step * (math.Float32bits(ends[input][(b+step-1)%bins]-x) >> 31)
+			}
+			rows[i].bins[input] = uint8(b)
 		}
 	}
 	return rows
@@ -66,12 +77,14 @@ func (t total) explained() float64 { return t.sum * t.sum / t.weight }
 // grower holds a tree while it grows.
 type grower struct {
 	cuts  *cuts
+	cost  float64
 	nodes []node
 }
 
-// grow cuts the rows until they are too few or too alike. It reorders them.
-func grow(c *cuts, rows []row) *Tree {
-	g := grower{cuts: c}
+// grow cuts the rows until they are too few, or so alike that no rule could gain
+// its cost. It reorders them.
+func grow(c *cuts, rows []row, cost float64) *Tree {
+	g := grower{cuts: c, cost: cost}
 	g.box(rows, 0)
 	return &Tree{Nodes: g.nodes}
 }
@@ -89,7 +102,7 @@ func (g *grower) box(rows []row, depth int) {
 	}
 	g.nodes = append(g.nodes, node{Mean: all.sum / all.weight, Weight: all.weight, Pairs: len(rows), Decisions: decisions})
 	whole := g.nodes[0].Weight
-	if depth == maxDepth || len(rows) < 2*leastPairs || squares-all.explained() < leastCost*whole {
+	if depth == maxDepth || len(rows) < 2*leastPairs || squares-all.explained() < g.cost*whole {
 		return
 	}
 	input, bin, gain := g.bestCut(rows, all)

@@ -61,7 +61,7 @@ func (n Needs) of(m *market.Market, h *market.Hotel) hotel.History {
 	return toCome
 }
 
-func (n Needs) train(m *features.Morning, table *zakrules.Table) *pricing.Models {
+func (n Needs) train(m *features.Morning, table *zakrules.Table, policy pricing.Policy) *pricing.Models {
 	models := &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}
 	if n == Response || n == State || n == Everything {
 		models.Demand = pricing.TrainResponse(m)
@@ -70,7 +70,7 @@ func (n Needs) train(m *features.Morning, table *zakrules.Table) *pricing.Models
 		models.Demand = models.Demand.WithForecast(m)
 	}
 	if n == Everything {
-		models.Expert = pricing.TrainExpert(pricing.Pairs(m, table, models.Demand, pairLimit))
+		models.Expert = pricing.TrainExpert(pricing.Pairs(m, table, models.Demand, pairLimit), policy)
 	}
 	return models
 }

@@ -74,7 +74,7 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 	for day := 0; h.Today < s.end; day++ {
 		run.Morning, run.Nights = features.NewMorning(property, c.Needs.of(&s.world.Market, h), h.Today), s.nights(h.Today)
 		if day%s.retrainDays == 0 {
-			run.Models = c.Needs.train(run.Morning, run.Table)
+			run.Models = c.Needs.train(run.Morning, run.Table, policy)
 		}
 		calendar, err := pricing.Price(run)
 		if err != nil {

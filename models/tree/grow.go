@@ -64,12 +64,20 @@ func (c *cuts) rows(examples models.Examples) []row {
 	return rows
 }
 
-// total sums some pairs: their number, Σ w and Σ wy.
-type total struct{ pairs, weight, sum float64 }
+// total sums some pairs: Σ w, Σ w² and Σ wy.
+type total struct{ weight, weightSquares, sum float64 }
+
+func totalOf(e *models.Example) total {
+	return total{e.Weight, e.Weight * e.Weight, e.Weight * e.Adjustment}
+}
 
 func (t *total) add(u total) {
-	t.pairs, t.weight, t.sum = t.pairs+u.pairs, t.weight+u.weight, t.sum+u.sum
+	t.weight, t.weightSquares, t.sum = t.weight+u.weight, t.weightSquares+u.weightSquares, t.sum+u.sum
 }
+
+// enough reports whether the effective number of pairs, (Σ w)² / Σ w², can carry a
+// rule. A plain count would let one decision among a few table pairs make its own.
+func (t total) enough() bool { return t.weight > 0 && t.weight*t.weight >= leastPairs*t.weightSquares }
 
 // explained is what answering with the pairs' mean takes off Σ wy².
 func (t total) explained() float64 { return t.sum * t.sum / t.weight }
@@ -94,7 +102,7 @@ func (g *grower) box(rows []row, depth int) {
 	var squares float64
 	at, decisions := len(g.nodes), 0
 	for _, r := range rows {
-		all.add(total{1, r.Weight, r.Weight * r.Adjustment})
+		all.add(totalOf(r.Example))
 		squares += r.Weight * r.Adjustment * r.Adjustment
 		if r.Source == models.Manager {
 			decisions++
@@ -130,7 +138,7 @@ func (g *grower) bestCut(rows []row, all total) (input, bin int, gain float64) {
 	var histograms [models.Width][bins]total
 	for i := range rows {
 		r := &rows[i]
-		one := total{1, r.Weight, r.Weight * r.Adjustment}
+		one := totalOf(r.Example)
 		for in, b := range &r.bins {
 			histograms[in][b%bins].add(one)
 		}
@@ -139,12 +147,12 @@ func (g *grower) bestCut(rows []row, all total) (input, bin int, gain float64) {
 	for in, ends := range g.cuts {
 		var left total
 		for b, t := range histograms[in][:len(ends)] {
-			if t.pairs == 0 {
+			if t.weight == 0 {
 				continue
 			}
 			left.add(t)
-			right := total{all.pairs - left.pairs, all.weight - left.weight, all.sum - left.sum}
-			if min(left.pairs, right.pairs) < leastPairs {
+			right := total{all.weight - left.weight, all.weightSquares - left.weightSquares, all.sum - left.sum}
+			if !left.enough() || !right.enough() {
 				continue
 			}
 			if fall := left.explained() + right.explained() - uncut; fall > gain+dust {

@@ -9,6 +9,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"pricer/db"
+	"pricer/hotel"
 	"pricer/internal/serving"
 )
 
@@ -18,6 +19,14 @@ type keyInContext struct{}
 func keyOf(ctx context.Context) *db.Key {
 	key, _ := ctx.Value(keyInContext{}).(*db.Key)
 	return key
+}
+
+// priced returns the run as of a morning, if the call's key may see it.
+func (s *Server) priced(ctx context.Context, id string, asOf hotel.Date) (*serving.Snapshot, error) {
+	if key := keyOf(ctx); key != nil {
+		return s.desk.PricedFor(ctx, key.Role, id, asOf)
+	}
+	return s.desk.Priced(ctx, id, asOf)
 }
 
 // actor names the caller in the audit log.

@@ -29,7 +29,7 @@ func (s *Server) encodedRun(c *gin.Context, q *query) (*encoded, error) {
 	if q.err != nil {
 		return nil, q.err
 	}
-	snapshot, err := s.desk.Priced(c.Request.Context(), id, asOf)
+	snapshot, err := s.priced(c.Request.Context(), id, asOf)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ type standing struct {
 func standingOf(s *serving.Snapshot, now time.Time) standing {
 	st := standing{properties: 1, alerting: oneIf(s.Alert != "")}
 	if s.Calendar != nil {
-		_, why := s.Calendar.Serving(s.Property.LivePolicy)
+		_, why := s.Live()
 		st.age, st.stale, st.standIns = now.Sub(s.Run.StartedAt).Seconds(), oneIf(s.Stale(now)), oneIf(why != "")
 	}
 	return st

@@ -140,6 +140,10 @@ func (tr *tour) walk() {
 	tr.call("get-diagnostics", "kernel", "")
 	tr.call("what-if", "", `{"days_out":5,"base_bar":130.2,"inputs":{"rooms_ty":31,"rooms_ly":26,"competitor_rate":145.5,"elasticity":1.37}}`)
 	tr.call("put-override", "2027-03-05", `{"rate":150,"reason":"Wedding in town"}`)
+	tr.call("preview-live", "?live_policy=zak", "")
+	tr.call("reject-run", tr.field(tr.call("start-run", "", `{"retrain":false}`), "id"), `{"reason":"The fair has been cancelled"}`)
+	tr.call("get-publication", "1", "")
+	tr.call("restore-publication", "1", `{"keep_edits":true}`)
 	tr.call("adopt-rules", "", `{"id":`+tr.field(tr.call("propose-rules", "", ""), "id")+`}`)
 	key := tr.call("create-key", "", `{"name":"Booking engine","role":"read","property":"resort"}`)
 	if !*update {

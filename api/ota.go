@@ -1,75 +1,107 @@
 package api
 
 import (
+	"bufio"
 	"encoding/xml"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"pricer/hotel"
 	"pricer/internal/serving"
 )
 
-// otaRequest is an OpenTravel 2015A OTA_HotelRateAmountNotifRQ.
-type otaRequest struct {
-	XMLName  xml.Name     `xml:"http://www.opentravel.org/OTA/2003/05 OTA_HotelRateAmountNotifRQ"`
-	Version  string       `xml:"Version,attr"`
-	Messages *otaMessages `xml:"RateAmountMessages"` // the schema allows none, but not an empty list
+const (
+	// otaCodeLength is the schema's limit on a hotel's and a room type's code.
+	otaCodeLength = 16
+	// otaMessages is the most in one document, about 75 MB: a year of 26 room types on 26 plans.
+	otaMessages = 250_000
+)
+
+// otaDocument is an OpenTravel 2015A OTA_HotelRateAmountNotifRQ with one message
+// for each night, room type and rate plan. The plain BAR has the plan code BAR.
+type otaDocument struct {
+	hotelCode    string
+	money        hotel.Currency
+	products     hotel.Products
+	rooms, plans []hotel.Product
+	nights       []serving.Rate
 }
 
-type otaMessages struct {
-	HotelCode string       `xml:"HotelCode,attr"`
-	Messages  []otaMessage `xml:"RateAmountMessage"`
-}
-
-type otaMessage struct {
-	Control otaControl `xml:"StatusApplicationControl"`
-	Amount  otaAmount  `xml:"Rates>Rate>BaseByGuestAmts>BaseByGuestAmt"`
-}
-
-type otaControl struct {
-	Start    hotel.Date `xml:"Start,attr"`
-	End      hotel.Date `xml:"End,attr"`
-	RoomType string     `xml:"InvTypeCode,attr,omitempty"`
-	RatePlan string     `xml:"RatePlanCode,attr"`
-}
-
-type otaAmount struct {
-	Amount   string `xml:"AmountAfterTax,attr"`
-	Currency string `xml:"CurrencyCode,attr"`
-}
-
-// otaCodeLength is the schema's limit on a hotel's and a room type's code.
-const otaCodeLength = 16
-
-// writeOTA writes one message for each night, room type and rate plan. The
-// plain BAR goes under the plan code BAR.
-func writeOTA(w io.Writer, p *hotel.Property, hotelCode string, rates *serving.Rates) error {
-	if utf8.RuneCountInString(hotelCode) > otaCodeLength {
-		return hotel.Invalidf("OpenTravel allows %d characters in a hotel code, and %q is longer; pass hotel_code", otaCodeLength, hotelCode)
+// newOTA refuses whatever could not be written whole.
+func newOTA(s *serving.Snapshot, hotelCode string, nights []serving.Rate) (*otaDocument, error) {
+	products := s.Products()
+	d := &otaDocument{hotelCode, s.Property.Currency, products, products.RoomTypes, products.RatePlans, nights}
+	if len(d.rooms) == 0 {
+		d.rooms = []hotel.Product{{}}
 	}
-	rooms, plans := p.RoomTypes, p.RatePlans
-	if len(rooms) == 0 {
-		rooms = []hotel.Product{{}}
+	if !slices.ContainsFunc(d.plans, func(plan hotel.Product) bool { return plan.Code == "BAR" }) {
+		d.plans = append([]hotel.Product{{Code: "BAR"}}, d.plans...)
 	}
-	if !slices.ContainsFunc(plans, func(plan hotel.Product) bool { return plan.Code == "BAR" }) {
-		plans = append([]hotel.Product{{Code: "BAR"}}, plans...)
+	switch perNight := len(d.rooms) * len(d.plans); {
+	case utf8.RuneCountInString(hotelCode) > otaCodeLength:
+		return nil, hotel.Invalidf("OpenTravel allows %d characters in a hotel code, and %q is longer; pass hotel_code", otaCodeLength, hotelCode)
+	case perNight*len(nights) > otaMessages:
+		return nil, hotel.TooLargef("that is %d messages, over the limit of %d; ask for at most %d nights at a time, with from and to", perNight*len(nights), otaMessages, otaMessages/perNight)
 	}
-	request, messages := otaRequest{Version: "1.0"}, &otaMessages{HotelCode: hotelCode}
-	for _, night := range rates.Rates {
-		for _, room := range rooms {
-			for _, plan := range plans {
-				rate, err := hotel.ProductRate(p.Currency.Money(night.Rate), room, plan)
+	return d, d.each(func(string, hotel.Product, hotel.Product, hotel.Money) {})
+}
+
+func (d *otaDocument) each(message func(night string, room, plan hotel.Product, rate hotel.Money)) error {
+	for _, night := range d.nights {
+		date, bar := night.Date.String(), d.money.Money(night.Rate)
+		for _, room := range d.rooms {
+			for _, plan := range d.plans {
+				rate, err := d.products.Rate(bar, room, plan)
 				if err != nil {
 					return err
 				}
-				request.Messages, messages.Messages = messages, append(messages.Messages, otaMessage{
-					otaControl{night.Date, night.Date, room.Code, plan.Code}, otaAmount{p.Currency.Format(rate), p.Currency.Code}})
+				message(date, room, plan, rate)
 			}
 		}
 	}
-	if _, err := io.WriteString(w, xml.Header); err != nil {
-		return err
+	return nil
+}
+
+// write streams the document, in constant memory. Only the hotel's code can need escaping.
+func (d *otaDocument) write(w io.Writer) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	put := func(parts ...string) {
+		for _, part := range parts {
+			_, _ = out.WriteString(part) // Flush reports a failure
+		}
 	}
-	return xml.NewEncoder(w).Encode(request)
+	put(xml.Header, `<OTA_HotelRateAmountNotifRQ xmlns="http://www.opentravel.org/OTA/2003/05" Version="1.0">`)
+	if len(d.nights) > 0 { // the schema allows no list, but not an empty one
+		put(`<RateAmountMessages HotelCode="`)
+		err := xml.EscapeText(out, []byte(d.hotelCode))
+		put(`">`)
+		err = errors.Join(err, d.each(func(night string, room, plan hotel.Product, rate hotel.Money) {
+			put(`<RateAmountMessage><StatusApplicationControl Start="`, night, `" End="`, night)
+			if room.Code != "" {
+				put(`" InvTypeCode="`, room.Code)
+			}
+			put(`" RatePlanCode="`, plan.Code, `"></StatusApplicationControl><Rates><Rate><BaseByGuestAmts><BaseByGuestAmt AmountAfterTax="`,
+				d.money.Format(rate), `" CurrencyCode="`, d.money.Code, `"></BaseByGuestAmt></BaseByGuestAmts></Rate></Rates></RateAmountMessage>`)
+		}))
+		if err != nil {
+			return err
+		}
+		put(`</RateAmountMessages>`)
+	}
+	put(`</OTA_HotelRateAmountNotifRQ>`)
+	return out.Flush()
+}
+
+// etag depends on all that the document is made from.
+func (d *otaDocument) etag() []string {
+	var from strings.Builder
+	fmt.Fprint(&from, d.hotelCode, d.money, d.products)
+	for _, night := range d.nights {
+		fmt.Fprintln(&from, int(night.Date), night.Rate)
+	}
+	return etagOf([]byte(from.String()))
 }

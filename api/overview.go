@@ -29,7 +29,7 @@ func (s *Server) overviewRoutes() {
 		func(ctx context.Context, in *RunParams) (*body[*desk.Today], error) {
 			snapshot, err := s.desk.Snapshot(ctx, in.ID)
 			if in.AsOf.Date != 0 {
-				snapshot, err = s.desk.Priced(ctx, in.ID, in.AsOf.Date)
+				snapshot, err = s.priced(ctx, in.ID, in.AsOf.Date)
 			}
 			if err != nil {
 				return nil, err

@@ -33,15 +33,27 @@ type sending[T any] struct {
 	Body T
 }
 
+// replacing is the input of a call that changes a property's settings.
+type replacing[T any] struct {
+	PropertyParam
+	IfMatch
+	Body T
+}
+
 func (s *Server) propertyRoutes() {
 	const tag = "Properties"
 	route(s, call{"list-properties", http.MethodGet, propertiesPath, db.ReadRole, tag, "List the properties that the key opens"}, s.listProperties)
 	route(s, call{"put-property", http.MethodPut, propertyPath, db.AdminRole, tag, "Create a property or replace its settings"},
-		func(ctx context.Context, in *sending[desk.Property]) (*body[desk.Property], error) {
-			p, err := s.desk.SetProperty(ctx, actor(ctx), in.ID, func(p *hotel.Property) error {
-				return keyOf(ctx).Edit(p, in.Body.Replace)
-			})
-			return answer(desk.PropertyOf(p), err)
+		func(ctx context.Context, in *replacing[desk.Property]) (*tagged[desk.Property], error) {
+			p, err := s.desk.SetProperty(ctx, actor(ctx), in.ID, in.Seen.Guard(func(p *hotel.Property) error { return keyOf(ctx).Edit(p, in.Body.Replace) }))
+			if err != nil {
+				return nil, err
+			}
+			saved := desk.PropertyOf(p)
+			if snapshot, err := s.desk.Snapshot(ctx, in.ID); err == nil {
+				saved.Warnings = desk.Remarks(snapshot)
+			}
+			return &tagged[desk.Property]{desk.PropertyTag(p), saved}, nil
 		})
 	showing(s, call{"get-property", http.MethodGet, propertyPath, db.ReadRole, tag, "Show a property's settings"}, desk.PropertyOf)
 
@@ -63,20 +75,20 @@ func (s *Server) propertyRoutes() {
 
 // showing registers a call that answers with a part of a property's settings.
 func showing[T any](s *Server, c call, part func(hotel.Property) T) {
-	route(s, c, func(ctx context.Context, in *PropertyParam) (*body[T], error) {
+	route(s, c, func(ctx context.Context, in *PropertyParam) (*tagged[T], error) {
 		snapshot, err := s.desk.Snapshot(ctx, in.ID)
 		if err != nil {
 			return nil, err
 		}
-		return answer(part(snapshot.Property), nil)
+		return &tagged[T]{desk.PropertyTag(snapshot.Property), part(snapshot.Property)}, nil
 	})
 }
 
 // editing registers a call that changes a part of a property's settings and answers with it.
 func editing[T any](s *Server, c call, edit func(T, *hotel.Property) error, part func(hotel.Property) T) {
-	route(s, c, func(ctx context.Context, in *sending[T]) (*body[T], error) {
-		p, err := s.desk.EditProperty(ctx, actor(ctx), in.ID, func(p *hotel.Property) error { return edit(in.Body, p) })
-		return answer(part(p), err)
+	route(s, c, func(ctx context.Context, in *replacing[T]) (*tagged[T], error) {
+		p, err := s.desk.EditProperty(ctx, actor(ctx), in.ID, in.Seen.Guard(func(p *hotel.Property) error { return edit(in.Body, p) }))
+		return &tagged[T]{desk.PropertyTag(p), part(p)}, err
 	})
 }
 

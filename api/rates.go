@@ -86,15 +86,22 @@ func writeAs(c *gin.Context, format string, e *encoded, nights selection) error 
 		return err
 	}
 	rates.Rates = pick(nights, rates.Rates)
-	var out bytes.Buffer
-	mediaType := []string{"text/csv; charset=utf-8"}
-	if format == "csv" {
-		err = sheet.WriteCSV(&out, rates.Page(e.Property.Currency))
-	} else {
-		mediaType[0], err = "application/xml", writeOTA(&out, &e.Property, cmp.Or(c.Query("hotel_code"), e.Property.ID), rates)
+	if format == "ota" {
+		document, err := newOTA(e.Snapshot, cmp.Or(c.Query("hotel_code"), e.Property.ID), rates.Rates)
+		if err == nil && !notModified(c, document.etag()) {
+			c.Header("Content-Type", "application/xml")
+			_ = document.write(c.Writer) // a failure means that the caller has gone
+		}
+		return err
 	}
+	return writeCSV(c, rates.Page(e.Property.Currency))
+}
+
+func writeCSV(c *gin.Context, page sheet.Page) error {
+	var out bytes.Buffer
+	err := sheet.WriteCSV(&out, page)
 	if err == nil && !notModified(c, etagOf(out.Bytes())) {
-		write(c, mediaType, out.Bytes())
+		write(c, []string{"text/csv; charset=utf-8"}, out.Bytes())
 	}
 	return err
 }
@@ -126,7 +133,11 @@ func (s *Server) getQuote(c *gin.Context) error {
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(quote)
+	return writeJSON(c, quote)
+}
+
+func writeJSON[T any](c *gin.Context, answer T) error {
+	text, err := json.Marshal(answer)
 	if err == nil {
 		write(c, jsonType, text)
 	}

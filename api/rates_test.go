@@ -141,14 +141,15 @@ func TestOverridesAreServedAtOnceAndOutliveARun(t *testing.T) {
 func TestLivePolicyAndApproval(t *testing.T) {
 	t.Parallel()
 	c := pricedInn(t, "")
-	c.ok(http.MethodPut, "inn/live", `{"live_policy":"zak","publishing":"approval"}`)
+	c.ok(http.MethodPut, "inn/live", `{"live_policy":"zak"}`)
+	c.ok(http.MethodPut, "inn/live", `{"publishing":"approval"}`)
 	quote := decode[serving.Quote](c.ok(http.MethodGet, "inn/quote?arrival=2026-03-02", ""))
 	if live, zak := c.rates(""), c.rates("?policy=zak"); live.Policy != "zak" || live.Rates[1].Rate != zak.Rates[1].Rate || quote.Total != zak.Rates[1].Rate {
 		t.Errorf("the new live policy is not served: %+v", live.RatesHeader)
 	}
 	older := decode[db.Run](c.ok(http.MethodPost, "inn/runs", `{"as_of":"2026-03-02","retrain":false}`))
 	newer := decode[db.Run](c.ok(http.MethodPost, "inn/runs", `{"as_of":"2026-03-03","retrain":false}`))
-	if waiting := decode[api.PendingRun](c.ok(http.MethodGet, "inn/runs/pending", "")); waiting.Run.ID != newer.ID || c.rates("").AsOf.String() != "2026-03-01" {
+	if waiting := decode[desk.Proposal](c.ok(http.MethodGet, "inn/runs/pending", "")); waiting.Run.ID != newer.ID || c.rates("").AsOf.String() != "2026-03-01" {
 		t.Errorf("before approval: %+v", waiting.Run)
 	}
 	c.do(http.MethodPost, fmt.Sprintf("inn/runs/%d/approval", older.ID), "").refused(http.StatusConflict, "is the one waiting")

@@ -11,6 +11,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/desk"
 )
 
 const propertyPath = "/v1/properties/{id}"
@@ -61,8 +62,12 @@ func fastRoute[I, O any](s *Server, c call, handle func(*gin.Context) error, opt
 	}
 	huma.Register(documentOnly{s.api}, op, func(context.Context, *I) (*O, error) { return nil, http.ErrNotSupported })
 	s.engine.Handle(c.method, strings.NewReplacer("{", ":", "}", "").Replace(c.path), func(ctx *gin.Context) {
-		if s.authorize(ctx, c.role) == nil {
+		key := s.authorize(ctx, c.role)
+		if key == nil {
 			return
+		}
+		if strings.Contains(ctx.Request.URL.RawQuery, "as_of") { // the only use of the key, and not worth an allocation otherwise
+			ctx.Request = ctx.Request.WithContext(context.WithValue(ctx.Request.Context(), keyInContext{}, key))
 		}
 		if err := handle(ctx); err != nil {
 			send(ctx, s.problem(err))
@@ -95,6 +100,17 @@ type body[T any] struct{ Body T }
 
 // answer wraps what the desk returned.
 func answer[T any](value T, err error) (*body[T], error) { return &body[T]{value}, err }
+
+// tagged is an answer with an ETag, to send back as If-Match.
+type tagged[T any] struct {
+	ETag string `header:"ETag"`
+	Body T
+}
+
+// IfMatch makes an edit depend on what its sender has read.
+type IfMatch struct {
+	Seen desk.Seen `header:"If-Match" doc:"The ETag of an earlier answer; 412 if anything has changed since."`
+}
 
 // DateParam is a date in a path or a query, where huma would read a bare
 // hotel.Date as the integer that it is.

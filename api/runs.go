@@ -1,12 +1,15 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
+	"github.com/gin-gonic/gin"
+
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/serving"
+	"pricer/internal/desk"
 	"pricer/jobs"
 )
 
@@ -14,6 +17,7 @@ import (
 type RunRequest struct {
 	AsOf    hotel.Date `json:"as_of,omitempty" doc:"Default: today at the hotel. An earlier date replays history."`
 	Retrain *bool      `json:"retrain,omitempty" doc:"Default true. False reprices with the stored models."`
+	Confirm bool       `json:"confirm,omitempty" doc:"Let the run through whatever the checks find. The audit log records it."`
 }
 
 // RunList is the answer of GET /runs.
@@ -21,10 +25,9 @@ type RunList struct {
 	Runs []db.Run `json:"runs"`
 }
 
-// PendingRun is a calendar that waits for approval.
-type PendingRun struct {
-	Run db.Run `json:"run"`
-	serving.Rates
+// Rejection says why a run is turned down.
+type Rejection struct {
+	Reason string `json:"reason,omitempty" example:"The fair has been cancelled"`
 }
 
 // AuditLog says who changed what, newest first.
@@ -32,9 +35,25 @@ type AuditLog struct {
 	Entries []db.AuditEntry `json:"entries"`
 }
 
-type approveParams struct {
+// RunParam is a run in a call's path.
+type RunParam struct {
 	PropertyParam
 	Run int64 `path:"run" example:"42"`
+}
+
+type rejectRun struct {
+	RunParam
+	Body *Rejection
+}
+
+type pendingParams struct {
+	PropertyParam
+	Format string `query:"format" enum:"json,csv" default:"json" doc:"csv has the changes."`
+}
+
+type previewParams struct {
+	PropertyParam
+	Policy string `query:"live_policy" required:"true" example:"zak" doc:"The policy to try."`
 }
 
 func (s *Server) runRoutes() {
@@ -45,9 +64,18 @@ func (s *Server) runRoutes() {
 			runs, err := s.desk.Runs(ctx, in.ID, in.Limit)
 			return answer(RunList{runs}, err)
 		})
-	route(s, call{"get-pending-run", http.MethodGet, propertyPath + "/runs/pending", db.ReadRole, tag, "Show the rates that wait for approval"}, s.pendingRun)
+	fastRoute[pendingParams, body[desk.Proposal]](s, call{"get-pending-run", http.MethodGet, propertyPath + "/runs/pending", db.WriteRole, tag, "Show the rates that wait for approval"},
+		s.pendingRun, alsoAnswers("text/csv"))
+	route(s, call{"preview-live", http.MethodGet, propertyPath + "/live/preview", db.WriteRole, tag, "Show what another live policy would put on sale"},
+		func(ctx context.Context, in *previewParams) (*body[*desk.Proposal], error) {
+			return answer(s.desk.PreviewPolicy(ctx, in.ID, in.Policy))
+		})
+	route(s, call{"reject-run", http.MethodPost, propertyPath + "/runs/{run}/rejection", db.WriteRole, tag, "Turn down the run that waits for approval"},
+		func(ctx context.Context, in *rejectRun) (*body[db.Run], error) {
+			return answer(s.desk.Reject(ctx, actor(ctx), in.ID, in.Run, cmp.Or(in.Body, &Rejection{}).Reason))
+		})
 	route(s, call{"approve-run", http.MethodPost, propertyPath + "/runs/{run}/approval", db.WriteRole, tag, "Publish the run that waits for approval"},
-		func(ctx context.Context, in *approveParams) (*body[db.Run], error) {
+		func(ctx context.Context, in *RunParam) (*body[db.Run], error) {
 			return answer(s.desk.Approve(ctx, actor(ctx), in.ID, in.Run))
 		})
 	route(s, call{"get-audit-log", http.MethodGet, propertyPath + "/audit", db.ReadRole, tag, "List who changed what"},
@@ -58,21 +86,28 @@ func (s *Server) runRoutes() {
 }
 
 func (s *Server) startRun(ctx context.Context, in *sending[*RunRequest]) (*body[db.Run], error) {
-	req := jobs.Request{Property: in.ID}
+	req := jobs.Request{Property: in.ID, Actor: actor(ctx)}
 	if in.Body != nil {
-		req.AsOf, req.Reprice = in.Body.AsOf, in.Body.Retrain != nil && !*in.Body.Retrain
+		req.AsOf, req.Confirm, req.Reprice = in.Body.AsOf, in.Body.Confirm, in.Body.Retrain != nil && !*in.Body.Retrain
 	}
 	return answer(s.desk.Run(ctx, req))
 }
 
-func (s *Server) pendingRun(ctx context.Context, in *PropertyParam) (*body[PendingRun], error) {
-	pending, err := s.desk.Pending(ctx, in.ID)
+func (s *Server) pendingRun(c *gin.Context) error {
+	pending, err := s.desk.Pending(c.Request.Context(), c.Param("id"))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	rates, err := pending.Rates("", s.desk.Now())
-	if err != nil {
-		return nil, err
+	switch format := c.Query("format"); format {
+	case "", "json":
+		return writeJSON(c, pending)
+	case "csv":
+		money, err := hotel.ParseCurrency(pending.Currency)
+		if err != nil {
+			return err
+		}
+		return writeCSV(c, pending.Changes.Page(money))
+	default:
+		return hotel.Invalidf("format %q is not json or csv", format)
 	}
-	return answer(PendingRun{pending.Run, *rates}, nil)
 }

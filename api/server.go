@@ -47,6 +47,7 @@ func New(d *desk.Desk) *Server {
 	s.propertyRoutes()
 	s.uploadRoutes()
 	s.runRoutes()
+	s.publicationRoutes()
 	s.rateRoutes()
 	s.analysisRoutes()
 	s.overrideRoutes()
@@ -69,12 +70,14 @@ func (s *Server) middleware() []gin.HandlerFunc {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.engine.ServeHTTP(w, r) }
 
 func (s *Server) healthRoutes() {
-	s.engine.GET("/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
-	s.engine.GET("/readyz", func(c *gin.Context) {
+	probes := []string{http.MethodGet, http.MethodHead}
+	s.engine.Match(probes, "/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
+	s.engine.Match(probes, "/readyz", func(c *gin.Context) {
 		ctx, cancel := context.WithTimeout(c.Request.Context(), 2*time.Second)
 		defer cancel()
-		if s.desk.Store.Pool.Ping(ctx) != nil {
-			refuse(c, http.StatusServiceUnavailable, desk.Unavailable)
+		if err := s.desk.Store.CheckWritable(ctx); err != nil {
+			s.desk.Log.Warn("not ready", "error", err)
+			refuse(c, http.StatusServiceUnavailable, "the database cannot be reached, or cannot store anything; rates and quotes are still being served")
 			return
 		}
 		c.String(http.StatusOK, "ok\n")

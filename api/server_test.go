@@ -120,9 +120,9 @@ func decode[T any](r reply) (value T) {
 	return value
 }
 
-// inn creates the property "inn": 100 rooms in Lisbon with no schedule, and any
+// inn creates the property "inn": 40 rooms in Lisbon with no schedule, and any
 // further settings, given as `,"name":value`.
 func (c client) inn(settings string) {
 	c.t.Helper()
-	c.ok(http.MethodPut, "inn", `{"rooms":100,"currency":"EUR","timezone":"Europe/Lisbon","schedule":"off"`+settings+`}`)
+	c.ok(http.MethodPut, "inn", `{"rooms":40,"currency":"EUR","timezone":"Europe/Lisbon","schedule":"off"`+settings+`}`)
 }

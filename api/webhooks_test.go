@@ -3,6 +3,7 @@ package api_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -213,7 +214,8 @@ func TestReissuedRatesReachWebhooksAndPollersAgain(t *testing.T) {
 	c, r := hooked(t)
 	c.ok(http.MethodPost, "inn/runs", `{}`)
 	r.next().answer <- http.StatusOK
-	if _, err := c.desk.Reissue(t.Context(), "test"); err != nil {
+	_, err := c.desk.Store.Pool.Exec(t.Context(), db.MarkReissueDue)
+	if err := errors.Join(err, c.desk.FinishRestore(t.Context(), "test")); err != nil {
 		t.Fatal(err)
 	}
 	const seenBeforeRestore = 5000

@@ -24,8 +24,7 @@ func (s *Store) Activities(ctx context.Context, ids []string) ([]Activity, error
 		SELECT p.id,
 			(SELECT created_at FROM imports WHERE property = p.key AND kind = $2 AND undone_at IS NULL ORDER BY id DESC LIMIT 1),
 			(SELECT greatest(created_at, undone_at) FROM imports WHERE property = p.key AND added + changed > 0 ORDER BY id DESC LIMIT 1),
-			coalesce((SELECT status = 'pending' FROM runs
-				WHERE property = p.key AND status IN ('pending', 'published') ORDER BY as_of DESC, id DESC LIMIT 1), false)
+			EXISTS (SELECT FROM (SELECT * FROM runs WHERE property = p.key AND status = 'pending') p WHERE NOT `+readUndoneImport+`)
 		FROM properties p WHERE p.id = ANY ($1) ORDER BY p.id`, ids, records.Reservations))
 }
 

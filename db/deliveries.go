@@ -65,7 +65,7 @@ func (s *Store) LatestDeliveries(ctx context.Context, ids []string) (map[string]
 }
 
 // AddDelivery stores the message for p in place of any that is pending, and returns its id.
-func (tx *Tx) AddDelivery(ctx context.Context, p *Publication, payload []byte) (id int64, err error) {
+func (tx *Tx) AddDelivery(ctx context.Context, p *hotel.Publication, payload []byte) (id int64, err error) {
 	if err := tx.endPendingDelivery(ctx, Superseded); err != nil {
 		return 0, err
 	}

@@ -16,6 +16,8 @@ type Undone struct {
 	Import   int64 `json:"import"`
 	Removed  int   `json:"removed" doc:"Records that no other import carried."`
 	Restored int   `json:"restored" doc:"Records now as another import had them."`
+	// RestoreVersion is for the caller to fill in.
+	RestoreVersion int64 `json:"restore_version,omitempty" doc:"Present if the prices on sale were made from this import: the last version from before it, for POST /publications/{version}/restore."`
 }
 
 // UndoImport leaves each record as the newest of the other imports that carried
@@ -41,7 +43,7 @@ func (tx *Tx) UndoImport(ctx context.Context, id int64, actor string) (Undone, e
 	if err := tx.Audit(ctx, actor, "undid an import", fmt.Sprintf("import %d, %s", id, found[0].Kind)); err != nil || u.Removed+u.Restored == 0 {
 		return u.Undone, err
 	}
-	return u.Undone, tx.Revise(ctx)
+	return u.Undone, cmp.Or(tx.Announce(ctx), tx.Revise(ctx))
 }
 
 type undoing struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/golang-migrate/migrate/v4/database"
 	migratepgx "github.com/golang-migrate/migrate/v4/database/pgx/v5"
 	"github.com/golang-migrate/migrate/v4/source/iofs"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
@@ -49,10 +50,14 @@ func (s *Store) migrateOurs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var schema string
+	if err := s.Pool.QueryRow(ctx, `SELECT current_schema()`).Scan(&schema); err != nil {
+		return err
+	}
 	var version int
 	var dirty bool
 	// Any error here, such as a new database's missing table, leaves version at 0.
-	_ = s.Pool.QueryRow(ctx, `SELECT version, dirty FROM schema_migrations`).Scan(&version, &dirty)
+	_ = s.Pool.QueryRow(ctx, `SELECT version, dirty FROM `+pgx.Identifier{schema, "schema_migrations"}.Sanitize()).Scan(&version, &dirty)
 	switch {
 	case version > len(steps):
 		return fmt.Errorf("its schema is version %d, from a later Pricer than this one (%d); upgrade Pricer", version, len(steps))

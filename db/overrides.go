@@ -49,11 +49,13 @@ func (tx *Tx) EndOverrides(ctx context.Context, from, to, day hotel.Date) (int, 
 	return int(slips.RowsAffected() + ended.RowsAffected()), tx.Revise(ctx)
 }
 
-// ExpireOverrides ends the overrides whose night or last day is before day.
-func (tx *Tx) ExpireOverrides(ctx context.Context, day hotel.Date) error {
-	_, err := tx.pg.Exec(ctx, `
-		UPDATE overrides SET active = false WHERE property = $1 AND active AND least(date, expires_on) < $2`, tx.key, day)
-	return err
+// RetireOverrides ends the overrides of those nights, which have run their course.
+func (tx *Tx) RetireOverrides(ctx context.Context, nights []hotel.Date) error {
+	var batch pgx.Batch
+	for _, night := range nights {
+		batch.Queue(`UPDATE overrides SET active = false WHERE property = $1 AND date = $2 AND active`, tx.key, night)
+	}
+	return tx.pg.SendBatch(ctx, &batch).Close()
 }
 
 // overrideDecisions returns every override, ended or not, as the manager's decision.

@@ -2,6 +2,8 @@ package db
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -9,56 +11,20 @@ import (
 	"pricer/hotel"
 )
 
-// Publication is a price list as it is served.
-type Publication struct {
-	hotel.PriceList
-	Run int64
-	// Version counts the changes to a property's served rates.
-	Version int64
-	// Policy is the live policy that the rates were published under.
-	Policy string
-	// ChangedIn holds, for each night, the version that last changed its rate.
-	ChangedIn   []int64
-	PublishedAt time.Time
-}
-
-// Served returns the publication that guests see, or hotel.ErrNotFound.
-func (tx *Tx) Served(ctx context.Context) (*Publication, error) {
-	found, err := collect[Publication](tx.pg.Query(ctx, `
-		SELECT as_of, base, rates, tests, run, version, policy, changed_in, published_at
-		FROM price_lists WHERE property = $1 ORDER BY as_of DESC LIMIT 1`, tx.key))
+// priceLists returns one list for each day before asOf on which something was
+// published: the one that was on sale for longest, even if it was withdrawn later.
+// Of old lists only the date matters, so they come without their rates.
+func (tx *Tx) priceLists(ctx context.Context, asOf hotel.Date) ([]hotel.PriceList, error) {
+	const yearsBack = 3
+	spells, err := collect[spell](tx.pg.Query(ctx, `SELECT id, day, published_at FROM publications WHERE property = $1 AND day < $2 ORDER BY id`, tx.key, asOf))
 	if err != nil {
 		return nil, err
 	}
-	if len(found) == 0 {
-		return nil, hotel.ErrNotFound
-	}
-	return &found[0], nil
-}
-
-// Serve stores p as its morning's price list and tells every server.
-func (tx *Tx) Serve(ctx context.Context, p *Publication) error {
-	_, err := tx.pg.Exec(ctx, `
-		INSERT INTO price_lists (property, as_of, base, rates, tests, run, version, policy, changed_in)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-		ON CONFLICT (property, as_of) DO UPDATE
-		SET base = $3, rates = $4, tests = $5, run = $6, version = $7, policy = $8, changed_in = $9, published_at = now()`,
-		tx.key, p.AsOf, p.Base, p.Rates, p.Tests, p.Run, p.Version, p.Policy, p.ChangedIn)
-	if err != nil {
-		return err
-	}
-	return tx.Announce(ctx)
-}
-
-// priceLists returns what was published on the mornings before asOf. Of old
-// lists only the date matters, so they come without their rates.
-func (tx *Tx) priceLists(ctx context.Context, asOf hotel.Date) ([]hotel.PriceList, error) {
-	const yearsBack = 3
 	rows, err := tx.pg.Query(ctx, `
-		SELECT as_of, base, rates, tests FROM price_lists WHERE property = $1 AND as_of >= $2 AND as_of < $3
+		SELECT day, base[day - as_of + 1:], rates[day - as_of + 1:], tests[day - as_of + 1:] FROM publications WHERE id = ANY ($1) AND day >= $2
 		UNION ALL
-		SELECT as_of, NULL, NULL, NULL FROM price_lists WHERE property = $1 AND as_of < $2`,
-		tx.key, asOf-yearsBack*hotel.Year, asOf)
+		SELECT day, NULL, NULL, NULL FROM publications WHERE id = ANY ($1) AND day < $2`,
+		longestOfEachDay(spells, tx.Property.Location()), asOf-yearsBack*hotel.Year)
 	if err != nil {
 		return nil, err
 	}
@@ -73,17 +39,40 @@ func (tx *Tx) priceLists(ctx context.Context, asOf hotel.Date) ([]hotel.PriceLis
 	})
 }
 
-// PublishedRate is the price of a night on one morning.
+// spell is the start of a publication's time on sale.
+type spell struct {
+	ID   int64
+	Day  hotel.Date
+	From time.Time
+}
+
+// longestOfEachDay picks the ids. In a replay the day is over before anything is
+// published, so all tie and the last one counts.
+func longestOfEachDay(spells []spell, zone *time.Location) []int64 {
+	ids, longest := map[hotel.Date]int64{}, map[hotel.Date]time.Duration{}
+	for i, s := range spells {
+		until := s.Day.Add(1).Midnight(zone)
+		if i+1 < len(spells) && spells[i+1].From.Before(until) {
+			until = spells[i+1].From
+		}
+		if length := max(0, until.Sub(s.From)); length >= longest[s.Day] {
+			ids[s.Day], longest[s.Day] = s.ID, length
+		}
+	}
+	return slices.Collect(maps.Values(ids))
+}
+
+// PublishedRate is the price of a night at the end of one day.
 type PublishedRate struct {
 	AsOf       hotel.Date
 	Base, Rate hotel.Money
 	Policy     string
 }
 
-// PriceHistory returns every published price of a night, oldest first.
+// PriceHistory returns a night's price on each day that had a publication, oldest first.
 func (tx *Tx) PriceHistory(ctx context.Context, night hotel.Date) ([]PublishedRate, error) {
 	return collect[PublishedRate](tx.pg.Query(ctx, `
-		SELECT as_of, base[$2::date - as_of + 1], rates[$2::date - as_of + 1], policy
-		FROM price_lists WHERE property = $1 AND as_of BETWEEN $3 AND $2 ORDER BY as_of`,
-		tx.key, night, night.Add(1-hotel.Horizon)))
+		SELECT day, base[$2::date - as_of + 1], rates[$2::date - as_of + 1], policy FROM publications WHERE id IN (
+			SELECT max(id) FROM publications WHERE property = $1 AND day BETWEEN $3 AND $2 AND as_of >= $3 GROUP BY day)
+		ORDER BY day`, tx.key, night, night.Add(1-hotel.Horizon)))
 }

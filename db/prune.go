@@ -14,15 +14,19 @@ type Pruned struct {
 // Each statement takes the time as $1 and removes at most $2 things.
 const (
 	// A calendar stays for 30 days after it was made, whatever morning it is as of,
-	// or for one if that morning has been run again. Three stay for good: the one on
+	// or for one if it changed no price and its morning has been run again. Three stay for good: the one on
 	// sale, the one before it, from which the daily move is measured, and the newest.
 	pruneCalendars = `
 		UPDATE runs SET calendar = NULL WHERE id IN (
 			SELECT id FROM runs r
 			WHERE calendar IS NOT NULL AND started_at < $1::timestamptz - interval '1 day'
 			AND (started_at < $1::timestamptz - interval '30 days'
-			     OR EXISTS (SELECT FROM runs WHERE property = r.property AND as_of = r.as_of AND status = r.status AND id > r.id))
-			AND id NOT IN (SELECT run FROM price_lists WHERE property = r.property ORDER BY as_of DESC LIMIT 2)
+			     OR EXISTS (SELECT FROM runs WHERE property = r.property AND as_of = r.as_of AND status = r.status AND id > r.id)
+			        AND NOT EXISTS (SELECT FROM publications WHERE run = r.id AND changed > 0))
+			AND status <> 'pending'
+			AND NOT EXISTS (
+				SELECT FROM (SELECT run, as_of FROM publications WHERE property = r.property ORDER BY id DESC LIMIT 1) on_sale
+				WHERE r.id IN (on_sale.run, (SELECT run FROM publications WHERE property = r.property AND as_of < on_sale.as_of ORDER BY id DESC LIMIT 1)))
 			AND EXISTS (SELECT FROM runs WHERE property = r.property AND calendar IS NOT NULL AND (as_of, id) > (r.as_of, r.id))
 			LIMIT $2)`
 
@@ -37,12 +41,12 @@ const (
 			AND EXISTS (SELECT FROM models WHERE owner = m.owner AND (as_of, id) > (m.as_of, m.id))
 			LIMIT $2)`
 
-	// A run's line in the log stays for 400 days, or for good if a price list came from it.
+	// A run's line in the log stays for 400 days, or for good if a publication came from it.
 	pruneRuns = `
 		DELETE FROM runs WHERE id IN (
 			SELECT id FROM runs r
 			WHERE calendar IS NULL AND started_at < $1::timestamptz - interval '400 days'
-			AND NOT EXISTS (SELECT FROM price_lists WHERE run = r.id)
+			AND NOT EXISTS (SELECT FROM publications WHERE run = r.id)
 			LIMIT $2)`
 
 	// A delivery stays for 30 days, or while it is its property's newest.
@@ -54,8 +58,8 @@ const (
 			LIMIT $2)`
 )
 
-// Prune removes old calendars, models and log lines. It never touches the published
-// price lists, the hotels' own records, their rule tables or the audit log.
+// Prune removes old calendars, models and log lines. It never touches the
+// publications, the hotels' own records, their rule tables or the audit log.
 func (s *Store) Prune(ctx context.Context, now time.Time) (p Pruned, err error) {
 	for _, step := range []struct {
 		statement string

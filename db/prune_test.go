@@ -38,11 +38,12 @@ func (r pastRun) store(t *testing.T, store *db.Store, now time.Time) db.Run {
 			return err
 		}
 		rates := slices.Repeat([]hotel.Money{hotel.Money(run.ID)}, hotel.Horizon)
-		served := &db.Publication{PriceList: hotel.PriceList{AsOf: run.AsOf, Base: rates, Rates: rates, Tests: []float32{}}, Run: run.ID, ChangedIn: []int64{}}
+		list := hotel.PriceList{AsOf: run.AsOf, Base: rates, Rates: rates, Tests: []float32{}}
+		served := &hotel.Publication{PriceList: list, Recommended: list, Day: run.AsOf, Run: run.ID, ChangedIn: []int64{}}
 		if _, err := tx.AddDelivery(t.Context(), served, nil); err != nil {
 			return err
 		}
-		return tx.Serve(t.Context(), served)
+		return tx.AppendPublication(t.Context(), served)
 	})
 	for _, table := range []string{"models", "deliveries"} {
 		if err == nil {
@@ -72,7 +73,7 @@ func TestPruningKeepsWhatTheRuleSays(t *testing.T) {
 			{"older", 502, 502, db.Published, true, false},
 			{"the morning before", 501, 501, db.Published, true, true},
 			{"on sale", 500, 500, db.Published, true, true},
-			{"never approved", 499, 499, db.Pending, false, false},
+			{"rejected", 499, 499, db.Rejected, false, false},
 			{"waiting for approval", 498, 498, db.Pending, true, true},
 			{"an old replay", 100, 900, db.Archived, true, false},
 		},
@@ -113,7 +114,7 @@ func priceLists(t *testing.T, store *db.Store) string {
 	t.Helper()
 	var count int
 	var digest string
-	if err := store.Pool.QueryRow(t.Context(), `SELECT count(*), md5(string_agg(l::text, '' ORDER BY as_of)) FROM price_lists l`).Scan(&count, &digest); err != nil {
+	if err := store.Pool.QueryRow(t.Context(), `SELECT count(*), md5(string_agg(l::text, '' ORDER BY id)) FROM publications l`).Scan(&count, &digest); err != nil {
 		t.Fatal(err)
 	}
 	return fmt.Sprint(count, " lists, ", digest)

@@ -2,17 +2,18 @@ package db
 
 import "context"
 
-// Reissue gives the rates on sale a version above any that was given out before,
-// even one that this database has forgotten, and marks every night as changed.
-// The version is the time in seconds, which outruns any count of changes.
-func (tx *Tx) Reissue(ctx context.Context) error {
-	_, err := tx.pg.Exec(ctx, `
-		UPDATE price_lists l SET version = next.version, changed_in = array_fill(next.version, ARRAY[cardinality(rates)])
-		FROM (SELECT as_of, greatest(version + 1, extract(epoch FROM now())::bigint) AS version
-		      FROM price_lists WHERE property = $1 ORDER BY as_of DESC LIMIT 1) next
-		WHERE property = $1 AND l.as_of = next.as_of`, tx.key)
-	if err != nil {
-		return err
-	}
-	return tx.Announce(ctx)
+// MarkReissueDue is run in the transaction that restores a backup. The mark stays
+// until every property's rates have a new version, however often that is interrupted.
+const MarkReissueDue = `CREATE TABLE IF NOT EXISTS pricer_reissue_due ()`
+
+// ReissueDue reports whether the mark is there.
+func (s *Store) ReissueDue(ctx context.Context) (due bool, err error) {
+	err = s.Pool.QueryRow(ctx, `SELECT to_regclass('pricer_reissue_due') IS NOT NULL`).Scan(&due)
+	return due, err
+}
+
+// Reissued removes the mark.
+func (s *Store) Reissued(ctx context.Context) error {
+	_, err := s.Pool.Exec(ctx, `DROP TABLE IF EXISTS pricer_reissue_due`)
+	return err
 }

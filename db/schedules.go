@@ -16,8 +16,11 @@ type Schedule struct {
 	LastAsOf hotel.Date
 	// Retry is true when that run was held or failed and the data has changed since.
 	Retry bool
-	// OverridesEnd is the first last day of an override on a live calendar, or zero.
-	OverridesEnd hotel.Date
+	// Expiries are the last days of the overrides in force.
+	Expiries []hotel.Date
+	// Replay and PublishedAt are those of the publication on sale.
+	Replay      bool
+	PublishedAt time.Time
 }
 
 // Schedules returns every property's schedule.
@@ -25,13 +28,14 @@ func (s *Store) Schedules(ctx context.Context) ([]Schedule, error) {
 	return collect[Schedule](s.Pool.Query(ctx, `
 		SELECT p.settings, p.scheduled_since, last.as_of,
 		       coalesce(last.status IN ('held', 'failed') AND last.revision <> p.revision, false),
-		       (SELECT min(expires_on) FROM overrides WHERE property = p.key AND active AND NOT served.replay)
+		       ARRAY(SELECT DISTINCT expires_on FROM overrides WHERE property = p.key AND active AND expires_on IS NOT NULL),
+		       coalesce(served.replay, false), coalesce(served.published_at, p.scheduled_since)
 		FROM properties p
 		LEFT JOIN LATERAL (
 			SELECT as_of, status, revision FROM runs WHERE property = p.key AND scheduled ORDER BY as_of DESC, id DESC LIMIT 1
 		) last ON true
 		LEFT JOIN LATERAL (
-			SELECT replay FROM price_lists l JOIN runs ON runs.id = l.run WHERE l.property = p.key ORDER BY l.as_of DESC LIMIT 1
+			SELECT replay, published_at FROM publications WHERE property = p.key ORDER BY id DESC LIMIT 1
 		) served ON true
 		ORDER BY p.key`))
 }

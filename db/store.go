@@ -4,12 +4,14 @@ package db
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -26,6 +28,8 @@ type Store struct {
 	queue        *river.Client[pgx.Tx] // only inserts; jobs.Work runs them
 	turns        turns
 	stopWatching func()
+	// wrote is when CheckWritable last stored something, in Unix seconds.
+	wrote atomic.Int64
 }
 
 // leastConns is a run's two locks, and two connections to work with.
@@ -52,7 +56,9 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if config.ConnConfig.RuntimeParams["application_name"] == "" {
 		config.ConnConfig.RuntimeParams["application_name"] = "pricer"
 	}
-	config.AfterConnect = prepare
+	if config.AfterConnect, err = preparation(ctx, config.ConnConfig); err != nil {
+		return nil, fmt.Errorf("connecting to Postgres: %w", err)
+	}
 	watchdog := watched(&config.ConnConfig.Config)
 	s := &Store{turns: turns{queues: map[string]*turnQueue{}}}
 	if s.Pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
@@ -71,11 +77,43 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return s, nil
 }
 
-// prepare has Postgres notice within a minute that a worker's machine has gone,
-// and free its locks. The system's default is two hours.
-func prepare(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3`)
-	return errors.Join(err, registerDate(ctx, conn))
+// preparation returns what each new connection does first. It moves to Pricer's
+// schema, and has Postgres notice within a minute that a worker's machine has gone,
+// and free its locks; the system's default is two hours.
+func preparation(ctx context.Context, config *pgx.ConnConfig) (func(context.Context, *pgx.Conn) error, error) {
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close(ctx)
+	script := `SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3`
+	schema, isDefault, err := Home(ctx, conn)
+	if !isDefault {
+		script += `; SET search_path = ` + pgx.Identifier{schema}.Sanitize()
+	}
+	return func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, script)
+		return errors.Join(err, registerDate(ctx, conn))
+	}, err
+}
+
+// CheckWritable fails if Postgres is away, read-only or out of disk. Only a file
+// that grows shows the last, so every few seconds it fills a table and takes it back.
+func (s *Store) CheckWritable(ctx context.Context) error {
+	const restSeconds = 3
+	now := time.Now().Unix()
+	if now-s.wrote.Load() < restSeconds {
+		return s.Pool.Ping(ctx)
+	}
+	tx, err := s.Pool.Begin(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, `CREATE UNLOGGED TABLE pricer_probe_`+rand.Text()+` AS SELECT repeat('x', 1000) FROM generate_series(1, 1000)`)
+	if err = errors.Join(err, tx.Rollback(ctx)); err == nil {
+		s.wrote.Store(now)
+	}
+	return err
 }
 
 // Close ends every connection.
@@ -100,22 +138,23 @@ func (s *Store) Exclusively(ctx context.Context, name string, f func() error) er
 	}
 }
 
+// tryExclusively holds the lock in a transaction, which a pooler keeps on one connection.
 func (s *Store) tryExclusively(ctx context.Context, name string, f func() error) (held bool, err error) {
-	conn, err := s.Pool.Acquire(ctx)
+	tx, err := s.Pool.Begin(ctx)
 	if err != nil {
-		return false, err
-	}
-	defer conn.Release()
-	if err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock(hashtextextended($1, 0))`, name).Scan(&held); err != nil || !held {
 		return false, err
 	}
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
-		if _, err := conn.Exec(ctx, `SELECT pg_advisory_unlock_all()`); err != nil {
-			_ = conn.Conn().Close(ctx) // which frees the lock too
-		}
+		_ = tx.Rollback(ctx) // a failure closes the connection, which frees the lock too
 	}()
+	err = tx.QueryRow(ctx, `
+		SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0)), set_config('idle_in_transaction_session_timeout', '0', true)`,
+		pgx.QueryExecModeSimpleProtocol, name).Scan(&held, nil) // an extended query's portal would keep its snapshot open
+	if err != nil || !held {
+		return false, err
+	}
 	return true, f()
 }
 

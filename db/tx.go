@@ -18,6 +18,8 @@ type Tx struct {
 	Property hotel.Property
 	// Revision counts changes to anything that a run reads.
 	Revision int64
+	// Announced changes with anything that servers hold in memory.
+	Announced int64
 
 	pg    pgx.Tx
 	key   int32 // the property's, in other tables
@@ -50,8 +52,8 @@ func (s *Store) transact(ctx context.Context, id string, options pgx.TxOptions, 
 	}
 	return pgx.BeginTxFunc(ctx, s.Pool, options, func(pg pgx.Tx) error {
 		tx := &Tx{pg: pg, store: s}
-		err := pg.QueryRow(ctx, `SELECT key, settings, revision FROM properties WHERE id = $1`+lock, id).
-			Scan(&tx.key, &tx.Property, &tx.Revision)
+		err := pg.QueryRow(ctx, `SELECT key, settings, revision, announced FROM properties WHERE id = $1`+lock, id).
+			Scan(&tx.key, &tx.Property, &tx.Revision, &tx.Announced)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return noProperty(id)
 		}
@@ -64,6 +66,12 @@ func (s *Store) transact(ctx context.Context, id string, options pgx.TxOptions, 
 
 func noProperty(id string) error {
 	return hotel.NotFoundf("there is no property %q; create it with `pricer property set` or PUT /v1/properties/{id}", id)
+}
+
+// Now returns the database's time, which dates imports and their undoing.
+func (tx *Tx) Now(ctx context.Context) (now time.Time, err error) {
+	err = tx.pg.QueryRow(ctx, `SELECT clock_timestamp()`).Scan(&now)
+	return now, err
 }
 
 // Revise records that something a run reads has changed.

@@ -63,6 +63,16 @@ func (d Date) Weekday() time.Weekday { return time.Weekday((d%7 + 11) % 7) }
 // Time returns midnight UTC of d, for formatting and calendar arithmetic.
 func (d Date) Time() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC() }
 
+// Midnight returns the instant at which d starts in zone, also where a clock change skips 00:00.
+func (d Date) Midnight(zone *time.Location) time.Time {
+	year, month, day := d.Time().Date()
+	t := time.Date(year, month, day, 0, 0, 0, 0, zone)
+	if DateOf(t) < d {
+		_, t = t.ZoneBounds()
+	}
+	return t
+}
+
 // String returns d as 2026-03-01, or "" for no date.
 func (d Date) String() string { return string(d.text()) }
 

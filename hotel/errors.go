@@ -11,6 +11,10 @@ var (
 	ErrNotFound = errors.New("not found")
 	ErrConflict = errors.New("conflict")
 	ErrTooLarge = errors.New("too large")
+	// ErrChanged refuses an edit of something that has changed since the user saw it.
+	ErrChanged = fmt.Errorf("changed: %w", ErrConflict)
+	// ErrUnconfirmed refuses what a person may still do, by confirming it.
+	ErrUnconfirmed = fmt.Errorf("unconfirmed: %w", ErrInvalid)
 )
 
 // Error is a failure whose message is written for the user and says how to mend it.
@@ -36,6 +40,16 @@ func NotFoundf(format string, args ...any) error {
 // Conflictf reports a request that what is stored does not allow.
 func Conflictf(format string, args ...any) error {
 	return &Error{Kind: ErrConflict, Message: fmt.Sprintf(format, args...)}
+}
+
+// Changedf reports an edit that would overwrite a newer one.
+func Changedf(format string, args ...any) error {
+	return &Error{Kind: ErrChanged, Message: fmt.Sprintf(format, args...)}
+}
+
+// Unconfirmedf reports a request that needs "confirm": true.
+func Unconfirmedf(format string, args ...any) error {
+	return &Error{Kind: ErrUnconfirmed, Field: "confirm", Message: fmt.Sprintf(format, args...)}
 }
 
 // TooLargef reports input past a stated limit.

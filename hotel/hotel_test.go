@@ -82,10 +82,10 @@ func TestNightsSumToTheTotal(t *testing.T) {
 
 func TestProductRate(t *testing.T) {
 	suite, saver := hotel.Product{Percent: 25, Amount: 1000}, hotel.Product{Percent: -10}
-	if got, err := hotel.ProductRate(10000, suite, saver); err != nil || got != 12150 {
+	if got, err := (hotel.Products{}).Rate(10000, suite, saver); err != nil || got != 12150 {
 		t.Errorf("(100 × 1.25 + 10) × 0.9 came to %d, %v", got, err)
 	}
-	if _, err := hotel.ProductRate(10000, hotel.Product{Amount: -10000}, suite); err == nil {
+	if _, err := (hotel.Products{}).Rate(10000, hotel.Product{Amount: -10000}, suite); err == nil {
 		t.Error("a free room was priced")
 	}
 }

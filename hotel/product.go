@@ -1,5 +1,7 @@
 package hotel
 
+import "slices"
+
 // Product is a room type or a rate plan. Its price hangs off another: a room
 // type's off the BAR, a rate plan's off the room type's.
 type Product struct {
@@ -12,17 +14,45 @@ type Product struct {
 // Limits on products. The length of a code is OpenTravel's.
 const maxProducts, maxProductCode = 50, 16
 
-// ProductRate returns the nightly rate of a room type on a rate plan. The zero
-// Product changes nothing. It never gives a room away.
-func ProductRate(bar Money, room, plan Product) (Money, error) {
+// Products are everything that is priced from the BAR, and how.
+type Products struct {
+	RoomTypes []Product `json:"room_types"`
+	RatePlans []Product `json:"rate_plans"`
+	MinRate   Money     `json:"min_rate"`
+	Rounding  Money     `json:"rounding"`
+}
+
+// Products returns p's room types and rate plans. Without any it is zero.
+func (p *Property) Products() Products {
+	if len(p.RoomTypes)+len(p.RatePlans) == 0 {
+		return Products{}
+	}
+	return Products{p.RoomTypes, p.RatePlans, p.Guardrails.MinRate, p.Guardrails.Rounding}
+}
+
+// Equal reports whether the two sell the same things at the same prices.
+func (ps Products) Equal(other Products) bool {
+	return slices.Equal(ps.RoomTypes, other.RoomTypes) && slices.Equal(ps.RatePlans, other.RatePlans) &&
+		ps.MinRate == other.MinRate && max(1, ps.Rounding) == max(1, other.Rounding)
+}
+
+// Rate returns the nightly rate of a room type on a rate plan, rounded, and no
+// lower than MinRate unless the BAR itself is. The zero Product changes nothing.
+// It never gives a room away.
+func (ps Products) Rate(bar Money, room, plan Product) (Money, error) {
 	rate := room.price(bar)
 	if rate > 0 {
 		rate = plan.price(rate)
 	}
-	if rate <= 0 {
+	step := max(1, ps.Rounding)
+	switch {
+	case rate == bar:
+		return bar, nil
+	case rate <= 0 && ps.MinRate == 0:
 		return 0, Conflictf("room type %q on rate plan %q would cost nothing or less; mend their amounts", room.Code, plan.Code)
 	}
-	return rate, nil
+	floor := min(bar, (max(1, ps.MinRate)+step-1)/step*step)
+	return max(floor, (rate+step/2)/step*step), nil
 }
 
 func (p Product) price(parent Money) Money { return parent.Adjust(p.Percent/100) + p.Amount }

@@ -2,12 +2,12 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"pricer/db"
 	"pricer/features"
 	"pricer/hotel"
+	"pricer/internal/publish"
 	"pricer/pricing"
 	"pricer/zakrules"
 )
@@ -32,7 +32,7 @@ func loadKnowledge(ctx context.Context, tx *db.Tx, asOf hotel.Date) (k knowledge
 // inputs are what a run reads, all from one instant.
 type inputs struct {
 	knowledge
-	previous *pricing.Calendar // nil for a first run
+	start    *publish.Start
 	members  db.Members
 	revision int64
 }
@@ -45,25 +45,6 @@ func load(ctx context.Context, tx *db.Tx, asOf hotel.Date) (in *inputs, err erro
 	if in.members, err = tx.Members(ctx); err != nil {
 		return nil, err
 	}
-	archived, err := behindServed(ctx, tx, asOf)
-	if err != nil {
-		return nil, err
-	}
-	before, err := tx.RunBefore(ctx, asOf, archived)
-	if errors.Is(err, hotel.ErrNotFound) {
-		return in, nil
-	}
-	if err == nil {
-		in.previous, err = tx.Calendar(ctx, before.ID)
-	}
+	in.start, err = publish.StartFrom(ctx, tx, asOf)
 	return in, err
-}
-
-// behindServed reports whether the calendar being served is of a later morning than asOf.
-func behindServed(ctx context.Context, tx *db.Tx, asOf hotel.Date) (bool, error) {
-	served, err := tx.Served(ctx)
-	if errors.Is(err, hotel.ErrNotFound) {
-		return false, nil
-	}
-	return err == nil && served.AsOf > asOf, err
 }

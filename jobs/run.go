@@ -3,7 +3,9 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -40,8 +42,13 @@ type Request struct {
 	AsOf hotel.Date `json:"as_of"`
 	// Reprice uses the stored models, and trains only if there are none.
 	Reprice bool `json:"reprice"`
-	// Scheduled runs happen once a morning, and hold back when the data looks broken.
+	// Scheduled runs happen once a morning.
 	Scheduled bool `json:"scheduled"`
+	// Actor is who asked for the run. With Confirm they answer for whatever the checks find.
+	Actor   string `json:"actor,omitempty"`
+	Confirm bool   `json:"confirm,omitempty"`
+	// Ticket is set by Run, and tells the job that stands by whether the run was made.
+	Ticket string `json:"ticket,omitempty"`
 	// Progress, if set, hears of each stage as it starts.
 	Progress func(stage string) `json:"-"`
 }
@@ -56,6 +63,7 @@ func (r Request) report(stage string) {
 // transaction. If this process dies first, a worker finishes the run.
 func (r *Runner) Run(ctx context.Context, req Request) (run db.Run, err error) {
 	var understudy int64
+	req.Ticket = rand.Text()
 	err = r.store.Change(ctx, req.Property, func(tx *db.Tx) (err error) {
 		if req.AsOf, err = Morning(&tx.Property, req.AsOf, r.now()); err == nil {
 			understudy, err = tx.Enqueue(ctx, req, time.Now().Add(rescueAfter))
@@ -98,13 +106,18 @@ func (r *Runner) run(ctx context.Context, req Request) (run db.Run, err error) {
 		return run, ctx.Err()
 	}
 	err = r.store.Exclusively(ctx, "run/"+req.Property, func() error {
-		run = db.Run{AsOf: req.AsOf, Scheduled: req.Scheduled, StartedAt: r.now()}
-		err := r.attempt(ctx, req, &run)
-		if err != nil && !errors.Is(ctx.Err(), context.Canceled) && !db.Unavailable(err) {
-			run.Status, run.Message, run.DemandID, run.ExpertID = db.Failed, err.Error(), 0, 0
-			return errors.Join(err, r.save(context.WithoutCancel(ctx), req.Property, &run, nil))
+		const tries = 3
+		err := publish.ErrOvertaken
+		for try := 0; try < tries && errors.Is(err, publish.ErrOvertaken); try++ {
+			run = db.Run{AsOf: req.AsOf, Scheduled: req.Scheduled, Ticket: req.Ticket, Cause: hotel.ByRun, StartedAt: r.now()}
+			err = r.attempt(ctx, req, &run)
 		}
-		return err
+		if err == nil || errors.Is(ctx.Err(), context.Canceled) || db.Unavailable(err) {
+			return err
+		}
+		ctx := context.WithoutCancel(ctx)
+		run.Status, run.Message, run.DemandID, run.ExpertID, run.Seconds = db.Failed, err.Error(), 0, 0, r.now().Sub(run.StartedAt).Seconds()
+		return errors.Join(err, r.store.Change(ctx, req.Property, func(tx *db.Tx) error { return tx.AddRun(ctx, &run, nil) }))
 	})
 	return run, err
 }
@@ -115,12 +128,17 @@ func (r *Runner) attempt(ctx context.Context, req Request, run *db.Run) (err err
 			err = fmt.Errorf("the run crashed: %v", fault)
 		}
 	}()
-	if req.Scheduled {
-		done, err := db.Read(ctx, r.store, req.Property, func(tx *db.Tx) (db.Run, error) { return tx.ScheduledRun(ctx, req.AsOf) })
-		if !errors.Is(err, hotel.ErrNotFound) {
-			*run = done
-			return err
+	done, err := db.Read(ctx, r.store, req.Property, func(tx *db.Tx) (db.Run, error) {
+		if req.Scheduled {
+			return tx.ScheduledRun(ctx, req.AsOf)
 		}
+		return tx.RunOfTicket(ctx, req.Ticket)
+	})
+	if err == nil {
+		*run = done
+	}
+	if !errors.Is(err, hotel.ErrNotFound) {
+		return err
 	}
 	req.report("loading the books")
 	in, err := db.Read(ctx, r.store, req.Property, func(tx *db.Tx) (*inputs, error) { return load(ctx, tx, req.AsOf) })
@@ -128,54 +146,29 @@ func (r *Runner) attempt(ctx context.Context, req Request, run *db.Run) (err err
 		return err
 	}
 	run.Revision, run.Replay = in.revision, req.AsOf < in.morning.Property.Today(run.StartedAt)
-	if req.Scheduled {
-		if run.Message = suspicion(in.morning, in.previous); run.Message != "" {
-			run.Status = db.Held
-			return r.save(ctx, req.Property, run, nil)
-		}
-	}
 	if err := pricing.CheckBase(in.morning); err != nil {
 		return err
 	}
-	models, err := r.models(ctx, req, in, run)
-	if err != nil {
-		return err
-	}
-	req.report("pricing")
-	calendar, err := pricing.Price(pricing.Run{Morning: in.morning, Table: in.table, Models: models, Previous: in.previous})
-	if err != nil {
-		return err
-	}
-	req.report("publishing")
-	run.Scores = models.Scores()
-	return r.save(ctx, req.Property, run, calendar)
-}
-
-// save stores the run and, unless it must wait or is history, serves its calendar.
-func (r *Runner) save(ctx context.Context, property string, run *db.Run, c *pricing.Calendar) error {
-	return r.store.Change(ctx, property, func(tx *db.Tx) (err error) {
-		run.Seconds = r.now().Sub(run.StartedAt).Seconds()
-		if c != nil {
-			if run.Status, err = statusOf(ctx, tx, c); err != nil {
-				return err
-			}
-		}
-		if err := tx.AddRun(ctx, run, c); err != nil || run.Status != db.Published {
+	var calendar *pricing.Calendar
+	cleared := in.start.Check(in.morning, req.Confirm)
+	if !cleared.Held() {
+		if calendar, err = r.price(ctx, req, in, run); err != nil {
 			return err
 		}
-		return publish.Publish(ctx, tx, *run, c, r.now())
+		req.report("publishing")
+	}
+	return publish.Change(ctx, r.store, req.Property, cmp.Or(req.Actor, publish.Automatic), r.now, func(_ *db.Tx, gate *publish.Gate) error {
+		run.Seconds = r.now().Sub(run.StartedAt).Seconds()
+		return gate.Offer(ctx, run, calendar, cleared)
 	})
 }
 
-func statusOf(ctx context.Context, tx *db.Tx, c *pricing.Calendar) (db.RunStatus, error) {
-	superseded, err := behindServed(ctx, tx, c.AsOf)
-	switch {
-	case c.Currency != tx.Property.Currency:
-		return "", hotel.Conflictf("the currency changed during the run; run it again")
-	case superseded:
-		return db.Archived, err
-	case tx.Property.Publishing == hotel.Approval:
-		return db.Pending, err
+func (r *Runner) price(ctx context.Context, req Request, in *inputs, run *db.Run) (*pricing.Calendar, error) {
+	models, err := r.models(ctx, req, in, run)
+	if err != nil {
+		return nil, err
 	}
-	return db.Published, err
+	req.report("pricing")
+	run.Scores = models.Scores()
+	return pricing.Price(pricing.Run{Morning: in.morning, Table: in.table, Models: models, Previous: in.start.Previous, Anchor: in.start.Anchor})
 }

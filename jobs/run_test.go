@@ -82,7 +82,7 @@ func TestReplaysRepeatsAndReprices(t *testing.T) {
 	r.open("inn", r.today)
 	yesterday := r.mustRun(Request{Property: "inn", AsOf: r.today - 1})
 	first := r.mustRun(Request{Property: "inn"})
-	served := read(r, "inn", (*db.Tx).Served)
+	served := read(r, "inn", (*db.Tx).OnSale)
 
 	replay := r.mustRun(Request{Property: "inn", AsOf: r.today - 30, Reprice: true})
 	if replay.Status != db.Archived || !replay.Replay || !yesterday.Replay || first.Replay {
@@ -91,7 +91,7 @@ func TestReplaysRepeatsAndReprices(t *testing.T) {
 	if replay.ExpertID <= first.ExpertID || replay.DemandID <= first.DemandID {
 		t.Error("a replay was priced with models from its future")
 	}
-	if now := read(r, "inn", (*db.Tx).Served); now.Run != first.ID {
+	if now := read(r, "inn", (*db.Tx).OnSale); now.Run != first.ID {
 		t.Errorf("a replay replaced the later calendar")
 	}
 
@@ -102,7 +102,7 @@ func TestReplaysRepeatsAndReprices(t *testing.T) {
 	if want := r.calendar("inn", first); !reflect.DeepEqual(r.calendar("inn", again), want) || !reflect.DeepEqual(r.calendar("inn", reprice), want) {
 		t.Error("the same morning gave another calendar")
 	}
-	if now := read(r, "inn", (*db.Tx).Served); now.Version != served.Version {
+	if now := read(r, "inn", (*db.Tx).OnSale); now.Version != served.Version {
 		t.Errorf("no rate changed, yet the version went from %d to %d", served.Version, now.Version)
 	}
 
@@ -154,17 +154,17 @@ func TestAScheduledRunHoldsWhenTheDataLooksBroken(t *testing.T) {
 	r.put("emptied", hotel.History{Reservations: emptied})
 
 	for id, alert := range map[string]string{"silent": "feed looks silent", "emptied": "The books fell"} {
-		before := read(r, id, (*db.Tx).Served)
+		before := read(r, id, (*db.Tx).OnSale)
 		run := r.mustRun(Request{Property: id, Scheduled: true})
-		if run.Status != db.Held || !strings.Contains(run.Message, alert) || !reflect.DeepEqual(read(r, id, (*db.Tx).Served), before) {
+		if run.Status != db.Held || !strings.Contains(run.Message, alert) || !reflect.DeepEqual(read(r, id, (*db.Tx).OnSale), before) {
 			t.Errorf("%s: got %+v", id, run)
 		}
 	}
 	if run := r.mustRun(Request{Property: "healthy", Scheduled: true}); run.Status != db.Published {
 		t.Errorf("healthy: got %+v", run)
 	}
-	if run := r.mustRun(Request{Property: "emptied"}); run.Status != db.Published {
-		t.Errorf("a run by hand: got %+v", run)
+	if run := r.mustRun(Request{Property: "emptied", Confirm: true}); run.Status != db.Published {
+		t.Errorf("a confirmed run: got %+v", run)
 	}
 
 	r.put("silent", market.Small(30, r.today).History)

@@ -99,8 +99,8 @@ func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error 
 		if isDue && !queued[s.Property.ID] {
 			runs = append(runs, river.InsertManyParams{Args: Request{Property: s.Property.ID, AsOf: today, Scheduled: true}})
 		}
-		if s.OverridesEnd != 0 && s.OverridesEnd < today {
-			err = errors.Join(err, r.endOverrides(ctx, s.Property.ID, now))
+		if due := publish.NextExpiry(&s.Property, s.Replay, s.PublishedAt, s.Expiries); !due.IsZero() && !now.Before(due) {
+			err = errors.Join(err, r.endOverrides(ctx, s.Property.ID))
 		}
 	}
 	if len(runs) > 0 {
@@ -111,10 +111,10 @@ func (r *Runner) sweep(ctx context.Context, client *river.Client[pgx.Tx]) error 
 }
 
 // endOverrides leaves a property that is busy with a long import to a later sweep.
-func (r *Runner) endOverrides(ctx context.Context, property string, now time.Time) error {
+func (r *Runner) endOverrides(ctx context.Context, property string) error {
 	ctx, cancel := context.WithTimeout(ctx, sweepEvery)
 	defer cancel()
-	return r.store.Change(ctx, property, func(tx *db.Tx) error { return publish.Republish(ctx, tx, now) })
+	return publish.Expire(ctx, r.store, property, r.now)
 }
 
 // promptRetry tries a failed or rescued job again within seconds. River's own

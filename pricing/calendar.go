@@ -1,6 +1,8 @@
 package pricing
 
 import (
+	"slices"
+
 	"pricer/features"
 	"pricer/hotel"
 )
@@ -79,18 +81,43 @@ func (c *Calendar) Serving(policy string) (sheet *Sheet, why string) {
 	return c.Sheet(Zak{}.Name()), why
 }
 
-// PriceList returns what is published when policy is live and the overrides hold.
+// CheckSellable refuses to put the table on sale in the optimiser's place: it
+// discounts nights that are selling out. It does stand in for its own imitators.
+func (c *Calendar) CheckSellable(policy string) error {
+	if _, why := c.Serving(policy); why != "" && policy == (Optimizer{}).Name() {
+		return hotel.Conflictf("%s; the prices on sale stay as they are", why)
+	}
+	return nil
+}
+
+// PriceList returns the rates of the sheet that serves when policy is live, with the overrides in their place.
 func (c *Calendar) PriceList(policy string, overrides []hotel.Override) hotel.PriceList {
 	sheet, _ := c.Serving(policy)
+	return c.list(sheet)
+}
+
+func (c *Calendar) list(sheet *Sheet) hotel.PriceList {
 	n := len(c.Nights)
 	list := hotel.PriceList{AsOf: c.AsOf, Base: make([]hotel.Money, n), Rates: make([]hotel.Money, n), Tests: make([]float32, n)}
 	for i, p := range sheet.Prices {
 		list.Base[i], list.Rates[i], list.Tests[i] = c.Nights[i].Base.Rate, p.Rate, float32(p.Test)
 	}
-	for _, o := range overrides {
-		if i, ok := c.Index(o.Date); ok {
-			list.Rates[i], list.Tests[i] = o.Price(list.Base[i]), 0
+	return list
+}
+
+// WithLive returns a copy of c in which policy is live, its prices held to the
+// guardrails and to the daily move from an anchor.
+func (c *Calendar) WithLive(policy string, g hotel.Guardrails, from *Anchor) *Calendar {
+	next := *c
+	next.Live, next.Policies = policy, slices.Clone(c.Policies)
+	sheet, _ := next.Serving(policy)
+	sheet.Prices = slices.Clone(sheet.Prices)
+	for i, p := range sheet.Prices {
+		base := c.Nights[i].Base.Rate
+		if rate, acted := guard(g, base, p.Rate.Over(base), from.on(g, c.AsOf.Add(i), c.Nights[i].Base)); rate != p.Rate {
+			p.Rate, p.Adjustment, p.Guardrails, p.Test = rate, rate.Over(base), acted, 0
+			sheet.Prices[i] = p
 		}
 	}
-	return list
+	return &next
 }

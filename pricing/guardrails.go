@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"pricer/features"
 	"pricer/hotel"
 )
 
@@ -58,6 +59,49 @@ func Bounds(g hotel.Guardrails, base hotel.Money) (low, high hotel.Money) {
 func Allowed(g hotel.Guardrails, base, rate hotel.Money) bool {
 	_, absolute := bounds(g, base)
 	return limit{low: base.Adjust(g.MinAdjustment), high: base.Adjust(g.MaxAdjustment)}.then(absolute).clamp(rate) == rate
+}
+
+// OverrideRate returns the rate that a person's decision sells at. A rate is kept
+// as it was typed; a percentage is rounded, within the bounds if it was within them.
+func OverrideRate(g hotel.Guardrails, base hotel.Money, d hotel.Decision) hotel.Money {
+	rate, anywhere := d.Price(base), limit{low: 1, high: math.MaxInt64}
+	switch low, high := Bounds(g, base); {
+	case d.Rate != 0:
+		return rate
+	case Allowed(g, base, rate):
+		return roundWithin(rate, g.Rounding, limit{low: low, high: high})
+	}
+	return roundWithin(rate, g.Rounding, anywhere)
+}
+
+// Factor returns how many times the larger amount is the smaller.
+func Factor(a, b hotel.Money) float64 { return float64(max(a, b)) / float64(max(1, min(a, b))) }
+
+// Rebased reports whether a person has changed a night's base by over a half, and so
+// far that its bounds lie more than a day's move from rate. That is a new price level or a
+// mistake, never a move.
+func Rebased(g hotel.Guardrails, was hotel.Money, base features.Base, rate hotel.Money) bool {
+	const factor = 1.5
+	relative, _ := bounds(g, base.Rate)
+	return base.Source != features.Derived && Factor(was, base.Rate) > factor && math.Abs(relative.clamp(rate).Over(rate)) > g.MaxDailyMove
+}
+
+// Anchor holds the rates that a calendar moves on from, and their age.
+type Anchor struct {
+	hotel.PriceList
+	Days int
+}
+
+// on returns a night's anchor. It has none if it is new or has been Rebased.
+func (a *Anchor) on(g hotel.Guardrails, night hotel.Date, base features.Base) anchor {
+	if a == nil {
+		return anchor{}
+	}
+	i, ok := a.Index(night)
+	if !ok || Rebased(g, a.Base[i], base, a.Rates[i]) {
+		return anchor{}
+	}
+	return anchor{a.Rates[i], a.Days, float64(a.Tests[i])}
 }
 
 // anchor is the rate of an earlier morning, which a new rate may not stray far from.

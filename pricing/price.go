@@ -18,6 +18,8 @@ type Run struct {
 	Models *Models
 	// Previous is the latest calendar of an earlier morning, or nil.
 	Previous *Calendar
+	// Anchor holds the rates that the live policy moves on from. It defaults to those that were live in Previous.
+	Anchor *Anchor
 	// Policies defaults to All. The table always prices, since it is the stand-in.
 	Policies []Policy
 	// Nights defaults to hotel.Horizon.
@@ -26,7 +28,7 @@ type Run struct {
 
 // Price makes a morning's calendar. The same Run always gives the same calendar.
 // A policy that fails does not fail the run: its sheet says so and holds the
-// table's prices.
+// table's prices. CheckSellable says whether those may go on sale.
 func Price(r Run) (*Calendar, error) {
 	m := r.Morning
 	c := &Calendar{AsOf: m.AsOf, Currency: m.Property.Currency, TableVersion: r.Table.Version, Live: m.Property.LivePolicy, Recap: r.recap()}
@@ -88,23 +90,32 @@ func Propose(p Policy, s *Situation) (proposals []Proposal, err error) {
 // applyGuardrails fills in the sheet. The live sheet moves from the rates that
 // were live before, whichever policy made them; any other from its own.
 func (r Run) applyGuardrails(c *Calendar, sheet *Sheet, proposals []Proposal) {
-	var before *Sheet
-	if r.Previous != nil && r.Previous.AsOf < c.AsOf {
-		before = r.Previous.Sheet(sheet.Policy)
-		if live, _ := c.Serving(c.Live); live == sheet {
-			before, _ = r.Previous.Serving(r.Previous.Live)
-		}
+	before := r.previous(sheet.Policy)
+	if live, _ := c.Serving(c.Live); live == sheet {
+		before = r.liveAnchor()
 	}
+	g := r.Morning.Property.Guardrails
 	sheet.Prices = make([]Priced, len(proposals))
 	for i, p := range proposals {
-		var from anchor
-		if before != nil {
-			if j, ok := r.Previous.Index(c.AsOf.Add(i)); ok {
-				from = anchor{before.Prices[j].Rate, c.AsOf.Sub(r.Previous.AsOf), before.Prices[j].Test}
-			}
-		}
-		sheet.Prices[i] = priced(r.Morning.Property.Guardrails, c.Nights[i].Base.Rate, p, from)
+		base := c.Nights[i].Base
+		sheet.Prices[i] = priced(g, base.Rate, p, before.on(g, c.AsOf.Add(i), base))
 	}
+}
+
+func (r Run) liveAnchor() *Anchor {
+	if r.Anchor != nil || r.Previous == nil {
+		return r.Anchor
+	}
+	live, _ := r.Previous.Serving(r.Previous.Live)
+	return r.previous(live.Policy)
+}
+
+// previous returns a policy's own rates in the previous calendar, or nil.
+func (r Run) previous(policy string) *Anchor {
+	if r.Previous == nil || r.Previous.Sheet(policy) == nil {
+		return nil
+	}
+	return &Anchor{PriceList: r.Previous.list(r.Previous.Sheet(policy)), Days: max(1, r.Morning.AsOf.Sub(r.Previous.AsOf))}
 }
 
 // priced applies the guardrails to a proposal. A price test runs only if the

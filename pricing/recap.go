@@ -14,6 +14,40 @@ type Recap struct {
 	// Before holds the live policy's rates in the previous calendar, from this
 	// calendar's first night on, as far as they go.
 	Before []hotel.Money `json:"before,omitempty"`
+	// Books is zero in a calendar of schema version 4.
+	Books BooksRead `json:"books"`
+}
+
+// BooksRead is how the books read on the morning, for later runs to be checked against.
+type BooksRead struct {
+	// LastChange is the last day with a booking, a change or a cancellation.
+	LastChange hotel.Date `json:"last_change"`
+	Paid       Paid       `json:"paid"`
+}
+
+// Paid sums the paid room nights on the books.
+type Paid struct {
+	Rooms   int         `json:"rooms"`
+	Revenue hotel.Money `json:"revenue"`
+}
+
+// PaidOn sums the horizon of nights from first on, as booked on a morning.
+func PaidOn(b *features.Books, first, morning hotel.Date) (p Paid) {
+	for night := first; night < first+hotel.Horizon; night++ {
+		t := b.Tally(night, morning)
+		p.Rooms, p.Revenue = p.Rooms+t.PaidRooms, p.Revenue+t.PaidRevenue
+	}
+	return p
+}
+
+func booksRead(b *features.Books) BooksRead {
+	read := BooksRead{Paid: PaidOn(b, b.AsOf, b.AsOf)}
+	for i := range b.Holds {
+		if read.LastChange = max(read.LastChange, b.Holds[i].From); b.Holds[i].Until != features.Open {
+			read.LastChange = max(read.LastChange, b.Holds[i].Until)
+		}
+	}
+	return read
 }
 
 // Trading is the night and the bookings that led up to a morning.
@@ -32,14 +66,13 @@ type Pickup struct {
 
 func (r Run) recap() Recap {
 	m := r.Morning
-	recap := Recap{ThisYear: trading(m.Books, m.AsOf)}
+	recap := Recap{ThisYear: trading(m.Books, m.AsOf), Books: booksRead(m.Books)}
 	if then := m.AsOf.LastYear(); m.Covers(then-7, then-7) {
 		recap.LastYear = new(trading(m.Books, then))
 	}
-	if r.Previous != nil {
-		before, _ := r.Previous.Serving(r.Previous.Live)
-		for i := m.AsOf.Sub(r.Previous.AsOf); i > 0 && i < len(before.Prices); i++ {
-			recap.Before = append(recap.Before, before.Prices[i].Rate)
+	if before := r.liveAnchor(); before != nil {
+		if i, ok := before.Index(m.AsOf); ok {
+			recap.Before = before.Rates[i:]
 		}
 	}
 	return recap

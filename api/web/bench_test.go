@@ -16,10 +16,10 @@ func BenchmarkPages(b *testing.B) {
 	_, err := s.desk.Store.Pool.Exec(b.Context(), `
 		INSERT INTO properties (id, settings)
 		SELECT 'copy-' || n, settings || jsonb_build_object('id', 'copy-' || n) FROM properties, generate_series(1, 999) n;
-		INSERT INTO runs (property, as_of, status, message, scheduled, replay, revision, started_at, seconds, calendar)
-		SELECT key, as_of, status, message, scheduled, replay, 0, started_at, seconds, calendar FROM runs, properties WHERE key <> property;
-		INSERT INTO price_lists (property, as_of, run, version, policy, base, rates, tests, changed_in)
-		SELECT r.property, l.as_of, r.id, version, policy, base, rates, tests, changed_in FROM price_lists l, runs r WHERE r.id <> l.run;
+		INSERT INTO runs (property, as_of, status, message, scheduled, replay, revision, started_at, read_at, seconds, calendar)
+		SELECT key, as_of, status, message, scheduled, replay, 0, started_at, read_at, seconds, calendar FROM runs, properties WHERE key <> property;
+		INSERT INTO publications OVERRIDING SYSTEM VALUE
+		SELECT (jsonb_populate_record(p, jsonb_build_object('id', -r.id, 'property', r.property, 'run', r.id))).* FROM publications p, runs r WHERE r.id <> p.run;
 		ANALYZE`)
 	check(b, err)
 	v, night := s.signedIn(db.AdminRole, ""), "/p/city/nights/"+s.today.Add(14).String()

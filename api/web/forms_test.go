@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"fmt"
+	"html"
 	"net/http"
 	"regexp"
 	"testing"
@@ -22,7 +23,7 @@ func (r reply) value(name string) string {
 	if match == nil {
 		r.t.Fatalf("%s has no field %q", r.Request.URL, name)
 	}
-	return match[1]
+	return html.UnescapeString(match[1])
 }
 
 func TestOverrides(t *testing.T) {
@@ -40,12 +41,14 @@ func TestOverrides(t *testing.T) {
 
 	v.post(form, "from", first, "how", "rate", "amount", "15").is(http.StatusOK, "outside the bounds of 105.00 to 225.00")
 	served(first, policy.Rate)
-	v.post(form, "from", first, "how", "rate", "amount", "15", "confirm", "yes").is(http.StatusOK, "The override is being served")
+	v.post(form, "from", first, "how", "rate", "amount", "15", "confirm", "yes").is(http.StatusOK, "The override is on sale")
 	served(first, 15)
-	v.post(form, "from", first, "how", "zak").is(http.StatusOK)
+	asked := v.post(form, "from", first, "how", "zak").is(http.StatusOK, "Replace the override?", "is set to 15.00 EUR")
+	served(first, 15)
+	v.post(form, "from", first, "how", "zak", "seen", asked.value("seen")).is(http.StatusOK)
 	served(first, policy.Policies["zak"].Rate)
 
-	v.post("/p/inn/overrides", "from", first, "to", last, "how", "adjustment", "amount", "10", "reason", "Regatta").is(http.StatusOK, "Regatta", "Ana (key 1)")
+	v.post("/p/inn/overrides", "from", first, "to", last, "how", "adjustment", "amount", "10", "reason", "Regatta", "seen", "*").is(http.StatusOK, "Regatta", "Ana (key 1)")
 	v.post("/p/inn/runs").is(http.StatusOK)
 	served(last, 165)
 	v.post("/p/inn/overrides/end", "from", first, "to", last).is(http.StatusOK, "The live policy sets every price")
@@ -63,14 +66,20 @@ func TestApprovalPublishesWhatWasShown(t *testing.T) {
 	s := newSite(t)
 	s.inn("inn")
 	v := s.signedIn(db.WriteRole, "")
+	preview := v.post("/p/inn/live", "live_policy", "zak", "publishing", "autopilot").is(http.StatusOK, "What Rule table would sell", "not on sale")
+	if got := ask[serving.Rates](v, "inn/rates"); got.Policy != "optimizer" {
+		t.Errorf("the preview put %s on sale", got.Policy)
+	}
+	v.post("/p/inn/live", "live_policy", "zak", "publishing", "autopilot", "version", "99").is(http.StatusPreconditionFailed, "look at the changes again")
+	v.post("/p/inn/live", "live_policy", "zak", "publishing", "autopilot", "version", preview.value("version")).is(http.StatusOK, "prices are on sale")
 	v.post("/p/inn/live", "live_policy", "zak", "publishing", "approval").is(http.StatusOK)
-	v.upload("/p/inn/imports", "bar.csv", "date,rate\n"+s.today.String()+",300\n", "kind", "bar").is(http.StatusOK)
+	v.upload("/p/inn/imports", "bar.csv", "date,rate\n"+s.today.String()+",180\n", "kind", "bar").is(http.StatusOK)
 	v.get("/p/inn").is(http.StatusOK, "Newer data")
-	waiting := v.post("/p/inn/runs").is(http.StatusOK, "1 night would change", "+100.0%")
+	waiting := v.post("/p/inn/runs").is(http.StatusOK, "1 night would change: 1 up", "180.00")
 	v.get("/").is(http.StatusOK, "Awaiting approval")
 	v.post("/p/inn/approval", "run", "999").is(http.StatusConflict)
 	v.post("/p/inn/approval", "run", waiting.value("run")).is(http.StatusOK, "Published")
-	if got := ask[serving.Night](v, "inn/rates/"+s.today.String()); got.BaseBAR != 300 || got.Policy != "zak" {
+	if got := ask[serving.Night](v, "inn/rates/"+s.today.String()); got.BaseBAR != 180 || got.Policy != "zak" {
 		t.Errorf("served %+v", got)
 	}
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 
@@ -8,11 +9,25 @@ import (
 	"pricer/internal/desk"
 )
 
-// confirmation asks again about a price outside the bounds.
+// confirmation asks before a form is carried out. Saying yes sends the form again.
 type confirmation struct {
-	Warning, Action, Back string
-	Form                  url.Values
+	Question, Warning, Yes string
+	Action, Back           string
+	Form                   url.Values
 }
+
+func (v *visit) confirmPrice(warning error, back string) error {
+	v.r.PostForm.Set("confirm", "yes")
+	return show(v, "confirm", confirmation{"Is that price right?", warning.Error(), "Yes, sell at this price", v.r.URL.Path, back, v.r.PostForm})
+}
+
+// OverridesSeen is what a form sends to show which overrides of those nights its page had.
+func (v *visit) OverridesSeen(from, to hotel.Date) string {
+	return desk.OverridesTag(v.Snapshot.OverridesWithin(hotel.Span{From: from, To: to}))
+}
+
+// SettingsSeen is the same for the settings.
+func (v *visit) SettingsSeen() string { return desk.SettingsSeen(v.Snapshot.Property) }
 
 func override(v *visit) error {
 	f := v.fields()
@@ -32,11 +47,22 @@ func override(v *visit) error {
 	case (request.Policy == "") == (f.text("amount") == ""):
 		return hotel.Invalidf("give an amount for a rate or a change of the base BAR, or leave it empty to take a policy's price")
 	}
-	err := v.desk.Override(v.ctx(), v.Key.Actor(), v.id(), span, request)
-	if errors.Is(err, desk.ErrUnconfirmed) {
-		return show(v, "confirm", confirmation{err.Error(), v.r.URL.Path, v.origin(v.r.PathValue("date")), v.r.PostForm})
+	back := v.origin(v.r.PathValue("date"))
+	if span.To = cmp.Or(span.To, span.From); f.text("seen") == "" { // the page did not show what these nights have
+		v.r.PostForm.Set("seen", v.OverridesSeen(span.From, span.To))
+		if there := v.Snapshot.OverridesWithin(span); len(there) > 0 {
+			warning := "there is an override already: " + desk.DescribeOverrides(there, v.Snapshot.Property.Currency)
+			return show(v, "confirm", confirmation{"Replace the override?", warning, "Yes, replace it", v.r.URL.Path, back, v.r.PostForm})
+		}
 	}
-	return v.done(err, v.origin(v.r.PathValue("date")), "override")
+	_, err := v.desk.Override(v.ctx(), v.Key.Actor(), v.id(), span, desk.Seen(v.r.PostForm.Get("seen")), request)
+	if errors.Is(err, hotel.ErrUnconfirmed) {
+		return v.confirmPrice(err, back)
+	}
+	if served := v.Snapshot.Served; served == nil || span.To >= served.AsOf.Add(len(served.Rates)) {
+		return v.done(err, back, "override-later")
+	}
+	return v.done(err, back, "override")
 }
 
 func endOverrides(v *visit) error {
@@ -45,7 +71,7 @@ func endOverrides(v *visit) error {
 	if f.err != nil {
 		return f.err
 	}
-	return v.done(v.desk.EndOverrides(v.ctx(), v.Key.Actor(), v.id(), span), v.origin(f.text("night")), "ended")
+	return v.done(v.desk.EndOverrides(v.ctx(), v.Key.Actor(), v.id(), span, desk.Seen(f.text("seen"))), v.origin(f.text("night")), "ended")
 }
 
 // origin returns the page that an override's form was on: a night's, or else Act.

@@ -67,7 +67,7 @@ func parseTemplates() map[string]*template.Template {
 		"policies":     pricing.Names,
 		"fieldNumber":  fieldNumber,
 		"fieldPercent": fieldPercent,
-	}).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/rules.html"))
+	}).ParseFS(files, "templates/*.html"))
 	pages := map[string]*template.Template{}
 	for _, name := range must(fs.Glob(files, "templates/pages/*")) {
 		pages[strings.TrimSuffix(path.Base(name), ".html")] = must(must(layout.Clone()).ParseFS(files, name))
@@ -118,7 +118,8 @@ func (v *visit) Tabs(page string) []tab {
 		return []tab{today, calendar, models}
 	}
 	return []tab{
-		today, calendar, tabOf("Act", "/act", "act", "confirm"), tabOf("Rules", "/rules", "rules", "rulesrow", "rulespreview", "refined"),
+		today, calendar, tabOf("Act", "/act", "act", "confirm", "review"), tabOf("History", "/history", "history", "version"),
+		tabOf("Rules", "/rules", "rules", "rulesrow", "rulespreview", "refined"),
 		models, tabOf("Set-up", "/setup", "setup"),
 	}
 }

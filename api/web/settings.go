@@ -57,6 +57,6 @@ func saveSettings(v *visit) error {
 	if f.err != nil {
 		return f.err
 	}
-	_, err := v.desk.EditProperty(v.ctx(), v.Key.Actor(), v.id(), func(p *hotel.Property) error { return v.Key.Edit(p, s.Merge) })
+	_, err := v.desk.EditProperty(v.ctx(), v.Key.Actor(), v.id(), func(p *hotel.Property) error { return v.Key.Edit(p, s.MergeIfAsSeen(f.text("seen"))) })
 	return v.done(err, v.Link("/setup"), "settings")
 }

@@ -60,7 +60,13 @@ func routes() []route {
 		form(p+"/overrides", write, override, actPage),
 		form(p+"/overrides/end", write, endOverrides, actPage),
 		form(p+"/live", write, chooseLive, actPage),
-		form(p+"/approval", write, approve, actPage),
+		page(p+"/review", write, reviewPage),
+		form(p+"/approval", write, approve, reviewPage),
+		form(p+"/rejection", write, reject, reviewPage),
+
+		page(p+"/history", read, historyPage),
+		page(p+"/history/{version}", read, versionPage),
+		form(p+"/history/{version}/restore", write, restoreVersion, versionPage),
 
 		page(p+"/rules", read, rulesPage),
 		page(p+"/rules/rows/{row}", write, rulesRowPage),
@@ -144,7 +150,7 @@ func (r route) admit(v *visit) (err error) {
 		return forbidden("an earlier run cannot be changed")
 	case lookingBack:
 		if v.LookingBack, err = hotel.ParseDate(morning); err == nil {
-			v.Snapshot, err = v.desk.Priced(v.ctx(), id, v.LookingBack)
+			v.Snapshot, err = v.desk.PricedFor(v.ctx(), v.Key.Role, id, v.LookingBack)
 		}
 	case ofProperty:
 		v.Snapshot, err = v.desk.Snapshot(v.r.Context(), id)

@@ -3,12 +3,10 @@ package web
 import (
 	"html/template"
 
-	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/chart"
 	"pricer/internal/desk"
 	"pricer/internal/serving"
-	"pricer/jobs"
 )
 
 type todayView struct {
@@ -42,6 +40,8 @@ func todayPage(v *visit) error {
 	page := todayView{Today: today, Steps: []step{{"Import", "/setup", checks.Import}, {"Run", "/setup", checks.Run}, {"Delivery", "", checks.Delivery}}}
 	if checks.Run.Summary == desk.AwaitingApproval {
 		page.Steps[1].Path = "/act"
+	} else if v.Snapshot.Held != 0 {
+		page.Steps[1].Detail = "The checks held the run."
 	}
 	if v.Snapshot.Calendar == nil {
 		return show(v, "today", page)
@@ -80,20 +80,4 @@ func (f *figure) compare(now, then float64, write func(float64) string) {
 	if f.LastYear = write(then); then > 0 {
 		f.Sign, f.Change = now-then, chart.Change(now/then-1)
 	}
-}
-
-func startRun(v *visit) error {
-	f := v.fields()
-	request := jobs.Request{Property: v.id(), AsOf: f.date("as_of")}
-	if f.err != nil {
-		return f.err
-	}
-	run, err := v.desk.Run(v.ctx(), request)
-	switch run.Status {
-	case db.Pending:
-		return v.done(err, v.Link("/act"), "run")
-	case db.Archived:
-		return v.done(err, v.Link("@"+run.AsOf.String()), "run")
-	}
-	return v.done(err, v.Link(""), "run")
 }

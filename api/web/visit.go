@@ -71,18 +71,27 @@ func (v *visit) Query(name string) string { return v.r.URL.Query().Get(name) }
 // notices are what a page says after a form has been carried out. The address
 // names one, so that no link can put its own words on a page.
 var notices = map[string]string{
-	"override":   "The override is being served.",
-	"ended":      "The live policy sets the price again.",
-	"live":       "Saved.",
-	"approved":   "The new prices are being served.",
-	"run":        "The run has finished.",
-	"rules":      "The table is saved. The next run prices with it.",
-	"same-rules": "The table already holds those figures, so nothing has changed.",
-	"created":    "The property is created. Next, import its reservations.",
-	"imported":   "The file is imported. Run to price with it.",
-	"undone":     "The import is undone. Run to price without it.",
-	"settings":   "The settings are saved. They act from the next run.",
+	"override":       "The override is on sale.",
+	"override-later": "The override is saved. Nights that are not priced yet get it once a run reaches them.",
+	"ended":          "Those nights have no override now.",
+	"live":           "Your choice is saved.",
+	"policy":         "The new policy’s prices are on sale.",
+	"waiting":        "These prices are not on sale until someone approves them.",
+	"approved":       "The prices that you approved are on sale.",
+	"rejected":       "The prices are rejected. Nothing on sale has changed.",
+	"restored":       "The earlier prices are on sale again, and the next run moves on from them.",
+	"run":            "The run’s prices are on sale.",
+	"replayed":       "The replay has finished.",
+	"rules":          "The table is saved. The next run prices with it.",
+	"same-rules":     "The table already holds those figures, so nothing has changed.",
+	"created":        "The property is created. Next, import its reservations.",
+	"imported":       "The file is imported. Run to price with it.",
+	"undone":         "The import is undone. Run to price without it.",
+	"settings":       "The settings are saved. They act from the next run.",
 }
+
+// Remarks says what looks wrong about the property's settings.
+func (v *visit) Remarks() []string { return desk.Remarks(v.Snapshot) }
 
 // Notice says what the visitor has just done, if anything.
 func (v *visit) Notice() string { return notices[v.Query("done")] }

@@ -93,9 +93,21 @@ func (p *programs) download(ctx context.Context, major string) error {
 	}
 	p.bin, p.release = filepath.Join(got.Dir, "bin"), got.Release
 	if p.user != nil {
-		return errors.Join(os.Chmod(provider.CacheDir, 0o755), os.Chmod(got.Dir, 0o755))
+		return openPath(provider.CacheDir, got.Dir)
 	}
 	return nil
+}
+
+// openPath lets every user through root, dir and each folder between them.
+func openPath(root, dir string) error {
+	below, err := filepath.Rel(root, dir)
+	if err != nil || !filepath.IsLocal(below) {
+		return fmt.Errorf("the download, %s, is not in %s", dir, root)
+	}
+	for ; below != "."; below = filepath.Dir(below) {
+		err = errors.Join(err, os.Chmod(filepath.Join(root, below), 0o755))
+	}
+	return errors.Join(err, os.Chmod(root, 0o755))
 }
 
 func (p *programs) close() {

@@ -33,11 +33,11 @@ func (c *restoreCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	properties, err := d.Reissue(e.ctx, e.actor())
+	ids, err := d.Store.PropertyIDs(e.ctx)
 	if err != nil {
-		return fmt.Errorf("the data is restored but its rates are not reissued; restore it again: %w", err)
+		return err
 	}
-	e.say("Restored %s; properties: %d. A key revoked since the backup works again, so check `pricer keys list`.", c.File, properties)
+	e.say("Restored %s; properties: %d. A key revoked since the backup works again, so check `pricer keys list`.", c.File, len(ids))
 	return nil
 }
 

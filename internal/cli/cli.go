@@ -18,17 +18,18 @@ import (
 )
 
 type pricerCommands struct {
-	Demo     demoCommand     `cmd:"" help:"Price two sample hotels and serve them."`
-	Serve    serveCommand    `cmd:"" help:"Serve the API and the dashboard, and run each property's schedule."`
-	Property propertyCommand `cmd:"" help:"Create, change and list properties."`
-	Import   importCommand   `cmd:"" help:"Import reservations, rates, forecasts, decisions or rules from a file."`
-	Imports  importsCommand  `cmd:"" help:"List and undo imports."`
-	Rules    rulesCommand    `cmd:"" help:"Print the rule table, or restore an earlier one."`
-	Rates    ratesCommand    `cmd:"" help:"Print a property's rates."`
-	Keys     keysCommand     `cmd:"" help:"Create, list and revoke API keys."`
-	Backup   backupCommand   `cmd:"" help:"Copy the whole database to a file, while Pricer runs."`
-	Restore  restoreCommand  `cmd:"" help:"Load a backup."`
-	Migrate  migrateCommand  `cmd:"" help:"Bring the database's schema up to date. Every other command does so too."`
+	Demo         demoCommand         `cmd:"" help:"Price two sample hotels and serve them."`
+	Serve        serveCommand        `cmd:"" help:"Serve the API and the dashboard, and run each property's schedule."`
+	Property     propertyCommand     `cmd:"" help:"Create, change and list properties."`
+	Import       importCommand       `cmd:"" help:"Import reservations, rates, forecasts, decisions or rules from a file."`
+	Imports      importsCommand      `cmd:"" help:"List and undo imports."`
+	Rules        rulesCommand        `cmd:"" help:"Print the rule table, or restore an earlier one."`
+	Rates        ratesCommand        `cmd:"" help:"Print a property's rates."`
+	Publications publicationsCommand `cmd:"" help:"List what was on sale, restore it, and approve or reject new prices."`
+	Keys         keysCommand         `cmd:"" help:"Create, list and revoke API keys."`
+	Backup       backupCommand       `cmd:"" help:"Copy all of Pricer's data to a file, while Pricer runs."`
+	Restore      restoreCommand      `cmd:"" help:"Load a backup."`
+	Migrate      migrateCommand      `cmd:"" help:"Bring the database's schema up to date. Every other command does so too."`
 }
 
 type trainerCommands struct {

@@ -74,6 +74,9 @@ func (e *env) desk() (*desk.Desk, error) {
 		}
 		e.opened = desk.New(store, e.log, time.Now)
 		e.opened.Runner.Destinations = destinations
+		if err := e.opened.FinishRestore(e.ctx, e.actor()); err != nil {
+			return nil, fmt.Errorf("giving the restored rates new versions: %w", err)
+		}
 	}
 	return e.opened, nil
 }

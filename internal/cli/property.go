@@ -47,10 +47,18 @@ func (c *propertySet) Run(e *env) error {
 		return err
 	}
 	p, err := d.SetProperty(e.ctx, e.actor(), c.ID, desk.Settings(c.Settings).Merge)
-	if err == nil {
-		e.say("Saved %s: %d rooms, %s, %s.", p.ID, p.Rooms, p.Currency, p.Timezone)
+	if err != nil {
+		return err
 	}
-	return err
+	e.say("Saved %s: %d rooms, %s, %s.", p.ID, p.Rooms, p.Currency, p.Timezone)
+	s, err := d.Snapshot(e.ctx, p.ID)
+	if err != nil {
+		return err
+	}
+	for _, remark := range desk.Remarks(s) {
+		e.say("%s", remark)
+	}
+	return nil
 }
 
 type propertyShow struct {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/serving"
 )
@@ -23,7 +24,7 @@ func (c *ratesCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	s, err := d.Priced(e.ctx, c.Property, c.AsOf)
+	s, err := d.PricedFor(e.ctx, db.AdminRole, c.Property, c.AsOf)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ type runCommand struct {
 	Property string     `help:"The property's id. Default: every property."`
 	AsOf     hotel.Date `placeholder:"DATE" help:"The morning to price from. Default: today at the hotel. An earlier one replays history."`
 	Retrain  bool       `default:"true" negatable:"" help:"Train the models again; --no-retrain reprices with the stored ones."`
+	Confirm  bool       `help:"Let the run through whatever the checks find. The audit log records it."`
 	formatFlag
 }
 
@@ -37,7 +38,7 @@ func (c *runCommand) Run(e *env) error {
 	}
 	var runs []propertyRun
 	for _, p := range properties {
-		run, runErr := runAloud(e, d, jobs.Request{Property: p.ID, AsOf: c.AsOf, Reprice: !c.Retrain})
+		run, runErr := runAloud(e, d, jobs.Request{Property: p.ID, AsOf: c.AsOf, Reprice: !c.Retrain, Actor: e.actor(), Confirm: c.Confirm})
 		if err = errors.Join(err, runErr); runErr == nil {
 			runs = append(runs, propertyRun{p.ID, run})
 		} else if e.ctx.Err() != nil {
@@ -56,6 +57,9 @@ func runAloud(e *env, d *desk.Desk, req jobs.Request) (db.Run, error) {
 	run, err := d.Run(e.ctx, req)
 	if err != nil {
 		return run, fmt.Errorf("running %s: %w", req.Property, err)
+	}
+	if run.Status == db.Held {
+		return run, fmt.Errorf("%s is held: %s (Add --confirm.)", req.Property, run.Message)
 	}
 	e.say("%s: %d nights as of %s, %s in %.2f s", req.Property, hotel.Horizon, run.AsOf, run.Status, run.Seconds)
 	return run, nil

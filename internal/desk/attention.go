@@ -90,7 +90,7 @@ type suspect struct {
 // in all. Each night picked lightens its concerns and its neighbours, so that one
 // kind of trouble or one event does not fill the list.
 func attention(s *serving.Snapshot, most int) (picked []Attention, flagged int) {
-	live, _ := s.Calendar.Serving(s.Property.LivePolicy)
+	live, _ := s.Live()
 	suspects := suspectsOf(s, live)
 	picked, flagged = []Attention{}, len(suspects)
 	for range min(most, flagged) {

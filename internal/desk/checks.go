@@ -66,6 +66,8 @@ func runCheck(s *serving.Snapshot, a db.Activity, now time.Time) Check {
 	switch {
 	case s.Alert != "":
 		return Check{Failing, "No new prices", s.Alert, nil}
+	case s.Undone:
+		return Check{Warning, "From undone data", "The prices on sale were made from an import that has been undone.", at}
 	case a.Waiting:
 		return Check{Warning, AwaitingApproval, "New prices are served once someone approves them.", nil}
 	case s.Calendar == nil:

@@ -29,7 +29,7 @@ type Desk struct {
 
 // New returns a desk that tells the time with now.
 func New(store *db.Store, log *slog.Logger, now func() time.Time) *Desk {
-	return &Desk{Cache: serving.NewCache(store, log), Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now, bench: newBench()}
+	return &Desk{Cache: serving.NewCache(store, log, now), Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now, bench: newBench()}
 }
 
 // change is Store.Change for anything that alters what is served. The next

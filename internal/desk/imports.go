@@ -73,5 +73,11 @@ func (d *Desk) UndoImport(ctx context.Context, actor, id string, number int64) (
 		undone, err = tx.UndoImport(ctx, number, actor)
 		return err
 	})
-	return undone, err
+	if err != nil {
+		return undone, err
+	}
+	if s, err := d.Snapshot(ctx, id); err == nil {
+		undone.RestoreVersion = s.LastGood
+	}
+	return undone, nil
 }

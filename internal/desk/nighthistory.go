@@ -68,7 +68,7 @@ func (d *Desk) NightHistory(ctx context.Context, s *serving.Snapshot, date hotel
 		}
 		prices, err := tx.PriceHistory(ctx, date)
 		for _, p := range prices {
-			if p.AsOf <= asOf {
+			if p.AsOf <= asOf || s.Served != nil {
 				h.Prices = append(h.Prices, PastPrice{p.AsOf, money.Major(p.Base), money.Major(p.Rate), p.Policy})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"pricer/db"
 	"pricer/features"
@@ -13,9 +14,6 @@ import (
 	"pricer/internal/serving"
 	"pricer/pricing"
 )
-
-// ErrUnconfirmed marks the refusal of an override outside the bounds. It is also hotel.ErrInvalid.
-var ErrUnconfirmed = fmt.Errorf("unconfirmed: %w", hotel.ErrInvalid)
 
 // OverrideRequest sets the price of some nights by exactly one of Rate,
 // Adjustment and Policy.
@@ -28,16 +26,14 @@ type OverrideRequest struct {
 	Confirm    bool       `json:"confirm,omitempty" doc:"Needed for a price outside the property's bounds."`
 }
 
-// Override sets the price of every night of span, or of none. It is served at
-// once, outlives later runs, and becomes one of the manager's pairs.
-func (d *Desk) Override(ctx context.Context, actor, id string, span hotel.Span, req OverrideRequest) error {
+// Override sets the price of every night of span, or of none, and returns the
+// overrides that it replaced. It is served at once, outlives later runs, and
+// becomes one of the manager's pairs.
+func (d *Desk) Override(ctx context.Context, actor, id string, span hotel.Span, seen Seen, req OverrideRequest) (replaced []serving.Override, err error) {
 	span.To = cmp.Or(span.To, span.From)
-	return d.change(ctx, id, func(tx *db.Tx) error {
-		s, day, err := d.beforeChange(ctx, tx)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(span.Check(), req.check(span, day)); err != nil {
+	err = d.changeOverrides(ctx, actor, id, span, seen, func(tx *db.Tx, gate *publish.Gate, s *serving.Snapshot) error {
+		day := gate.Day()
+		if err := req.check(span, day); err != nil {
 			return err
 		}
 		base, err := bases(ctx, tx, s, span, day)
@@ -46,44 +42,106 @@ func (d *Desk) Override(ctx context.Context, actor, id string, span hotel.Span, 
 		}
 		var overrides []hotel.Override
 		for night := span.From; night <= span.To; night++ {
-			o, err := req.override(s, night, day, base(night).Rate)
+			o, err := req.override(s, night, day)
 			if err != nil {
 				return err
 			}
 			overrides = append(overrides, o)
 		}
-		if err := errors.Join(tx.SetOverrides(ctx, overrides), tx.Audit(ctx, actor, "overrode "+span.String(), req.describe(s.Property.Currency))); err != nil {
+		if err := checkBounds(&s.Property, overrides, base); err != nil && !req.Confirm {
 			return err
 		}
-		return publish.Republish(ctx, tx, d.Now())
+		action, detail := "overrode "+span.String(), req.describe(s.Property.Currency)
+		if err := errors.Join(tx.SetOverrides(ctx, overrides), tx.Audit(ctx, actor, action, detail)); err != nil {
+			return err
+		}
+		replaced = s.OverridesWithin(span)
+		return gate.Amend(ctx, hotel.ByOverride, action+", "+detail)
 	})
+	return replaced, err
 }
 
 // EndOverrides gives the nights of span back to the live policy.
-func (d *Desk) EndOverrides(ctx context.Context, actor, id string, span hotel.Span) error {
+func (d *Desk) EndOverrides(ctx context.Context, actor, id string, span hotel.Span, seen Seen) error {
 	span.To = cmp.Or(span.To, span.From)
-	return d.change(ctx, id, func(tx *db.Tx) error {
-		_, day, err := d.beforeChange(ctx, tx)
-		if err := errors.Join(err, span.Check()); err != nil {
-			return err
-		}
-		ended, err := tx.EndOverrides(ctx, span.From, span.To, day)
+	return d.changeOverrides(ctx, actor, id, span, seen, func(tx *db.Tx, gate *publish.Gate, _ *serving.Snapshot) error {
+		ended, err := tx.EndOverrides(ctx, span.From, span.To, gate.Day())
 		if err != nil || ended == 0 {
 			return err
 		}
-		if err := tx.Audit(ctx, actor, "ended the override of "+span.String(), ""); err != nil {
+		action := "ended the override of " + span.String()
+		if err := tx.Audit(ctx, actor, action, ""); err != nil {
 			return err
 		}
-		return publish.Republish(ctx, tx, d.Now())
+		return gate.Amend(ctx, hotel.ByOverride, action)
 	})
 }
 
-func (d *Desk) beforeChange(ctx context.Context, tx *db.Tx) (*serving.Snapshot, hotel.Date, error) {
-	s, err := serving.Load(ctx, tx, &serving.Snapshot{})
-	if err != nil {
-		return nil, 0, err
+// changeOverrides runs f if seen has the tag of the overrides of span, or of all.
+func (d *Desk) changeOverrides(ctx context.Context, actor, id string, span hotel.Span, seen Seen, f func(*db.Tx, *publish.Gate, *serving.Snapshot) error) error {
+	known, err := d.Snapshot(ctx, id) // whose calendar need not be read again
+	if err := cmp.Or(err, span.Check()); err != nil {
+		return err
 	}
-	return s, publish.PricingDay(&s.Property, s.Run, d.Now()), nil
+	return d.publish(ctx, actor, id, func(tx *db.Tx, gate *publish.Gate) error {
+		s, err := serving.Load(ctx, tx, known)
+		if err != nil {
+			return err
+		}
+		if now := s.OverridesWithin(span); !seen.Matches(OverridesTag(now)) && !seen.Matches(OverridesTag(s.OverridesWithin(hotel.Span{}))) {
+			return hotel.Changedf("the overrides have changed since they were shown: %s", DescribeOverrides(now, s.Property.Currency))
+		}
+		return f(tx, gate, s)
+	})
+}
+
+// DescribeOverrides says in a sentence what some nights' overrides are.
+func DescribeOverrides(overrides []serving.Override, money hotel.Currency) string {
+	if len(overrides) == 0 {
+		return "there is none on those nights"
+	}
+	o := overrides[0]
+	first := OverrideRequest{Rate: unlessZero(o.Rate), Adjustment: o.Adjustment, Reason: o.Reason, ExpiresOn: o.ExpiresOn}
+	text := fmt.Sprintf("%s is set to %s", o.Date, first.describe(money))
+	if last := len(overrides) - 1; last > 0 {
+		text = fmt.Sprintf("%d nights up to %s have one, and %s", len(overrides), overrides[last].Date, text)
+	}
+	return text
+}
+
+// checkBounds names every night whose price is outside the bounds, with the figures of the furthest.
+func checkBounds(p *hotel.Property, overrides []hotel.Override, base func(hotel.Date) features.Base) error {
+	var outside []hotel.Span
+	var furthest string
+	nights, most := 0, 0.0
+	for _, o := range overrides {
+		base := base(o.Date).Rate
+		rate := o.Price(base)
+		if pricing.Allowed(p.Guardrails, base, rate) {
+			continue
+		}
+		if last := len(outside) - 1; last >= 0 && outside[last].To == o.Date-1 {
+			outside[last].To = o.Date
+		} else {
+			outside = append(outside, hotel.Span{From: o.Date, To: o.Date})
+		}
+		low, high := pricing.Bounds(p.Guardrails, base)
+		if nights++; pricing.Factor(rate, max(low, min(high, rate))) > most {
+			most = pricing.Factor(rate, max(low, min(high, rate)))
+			furthest = fmt.Sprintf("%s for %s is outside the bounds of %s to %s", p.Currency.Format(rate), o.Date, p.Currency.Format(low), p.Currency.Format(high))
+		}
+	}
+	switch nights {
+	case 0:
+		return nil
+	case 1:
+		return hotel.Unconfirmedf("%s; confirm it if it is meant", furthest)
+	}
+	spans := make([]string, len(outside))
+	for i, span := range outside {
+		spans[i] = span.String()
+	}
+	return hotel.Unconfirmedf("%d of the %d nights are out of bounds (%s). At the furthest, %s; confirm it if it is meant", nights, len(overrides), strings.Join(spans, ", "), furthest)
 }
 
 // bases returns the base BAR by night: the calendar's if it covers span, and else the one a run would use.
@@ -116,7 +174,7 @@ func (r OverrideRequest) check(span hotel.Span, day hotel.Date) error {
 	return hotel.CheckText("reason", r.Reason)
 }
 
-func (r OverrideRequest) override(s *serving.Snapshot, night, day hotel.Date, base hotel.Money) (hotel.Override, error) {
+func (r OverrideRequest) override(s *serving.Snapshot, night, day hotel.Date) (hotel.Override, error) {
 	money := s.Property.Currency
 	o := hotel.Override{Decision: hotel.Decision{Date: night, DecidedOn: day}, Reason: r.Reason, ExpiresOn: r.ExpiresOn}
 	switch {
@@ -127,19 +185,12 @@ func (r OverrideRequest) override(s *serving.Snapshot, night, day hotel.Date, ba
 			return o, hotel.Invalidf("rate must be a room price above zero")
 		}
 	default:
-		if s.Calendar == nil || s.Calendar.Sheet(r.Policy) == nil || len(s.Nights(hotel.Span{From: night, To: night})) == 0 {
+		if s.Calendar == nil || s.Calendar.Sheet(r.Policy) == nil || s.Calendar.CheckSellable(r.Policy) != nil || len(s.Nights(hotel.Span{From: night, To: night})) == 0 {
 			return o, hotel.Invalidf("the calendar has no price of policy %q for %s", r.Policy, night)
 		}
 		o.Rate = s.Calendar.Sheet(r.Policy).Prices[night-s.Calendar.AsOf].Rate
 	}
-	if err := o.Validate(); err != nil {
-		return o, err
-	}
-	if low, high := pricing.Bounds(s.Property.Guardrails, base); !r.Confirm && !pricing.Allowed(s.Property.Guardrails, base, o.Price(base)) {
-		return o, &hotel.Error{Kind: ErrUnconfirmed, Field: "confirm", Message: fmt.Sprintf("%s for %s is outside the bounds of %s to %s; confirm it if it is meant",
-			money.Format(o.Price(base)), night, money.Format(low), money.Format(high))}
-	}
-	return o, nil
+	return o, o.Validate()
 }
 
 func (r OverrideRequest) describe(money hotel.Currency) string {

@@ -14,6 +14,7 @@ import (
 	"pricer/hotel"
 	"pricer/internal/publish"
 	"pricer/internal/schedule"
+	"pricer/internal/serving"
 	"pricer/pricing"
 )
 
@@ -33,16 +34,26 @@ func (d *Desk) SetProperty(ctx context.Context, actor, id string, edit func(*hot
 	return d.EditProperty(ctx, actor, id, edit) // someone else has just created it
 }
 
-// EditProperty changes a property's settings. A new live policy is served at
-// once; the other settings act from the next run.
-func (d *Desk) EditProperty(ctx context.Context, actor, id string, edit func(*hotel.Property) error) (p hotel.Property, err error) {
-	err = d.change(ctx, id, func(tx *db.Tx) error {
+// EditProperty changes a property's settings. A new live policy, room types and
+// rate plans go to the gate at once; the other settings act from the next run.
+func (d *Desk) EditProperty(ctx context.Context, actor, id string, edit func(*hotel.Property) error) (hotel.Property, error) {
+	return d.editProperty(ctx, actor, id, 0, edit)
+}
+
+// ChooseLive is EditProperty for someone who has seen what the change does to that version.
+func (d *Desk) ChooseLive(ctx context.Context, actor, id string, seen int64, edit func(*hotel.Property) error) error {
+	_, err := d.editProperty(ctx, actor, id, seen, edit)
+	return err
+}
+
+func (d *Desk) editProperty(ctx context.Context, actor, id string, seen int64, edit func(*hotel.Property) error) (p hotel.Property, err error) {
+	err = d.publish(ctx, actor, id, func(tx *db.Tx, gate *publish.Gate) error {
 		was := tx.Property
 		if p, err = edited(was, edit); err != nil {
 			return err
 		}
 		changes, err := differences(was, p)
-		if err != nil || changes == "" {
+		if err := errors.Join(err, stillOnSale(gate, seen)); err != nil || changes == "" {
 			return err
 		}
 		if p.Currency != was.Currency {
@@ -50,12 +61,32 @@ func (d *Desk) EditProperty(ctx context.Context, actor, id string, edit func(*ho
 				return err
 			}
 		}
-		if err := errors.Join(tx.SetProperty(ctx, p), tx.Audit(ctx, actor, "changed the settings", changes)); err != nil || p.LivePolicy == was.LivePolicy {
+		if err := errors.Join(tx.SetProperty(ctx, p), tx.Audit(ctx, actor, "changed the settings", changes)); err != nil {
 			return err
 		}
-		return publish.Republish(ctx, tx, d.Now())
+		if p.LivePolicy != was.LivePolicy {
+			if err := gate.ChangePolicy(ctx); err != nil {
+				return err
+			}
+		}
+		return gate.Amend(ctx, hotel.ByProducts, fmt.Sprintf("%.*s", hotel.MaxText, changes))
 	})
 	return p, err
+}
+
+// Remarks says what looks wrong about a property's settings, against the books of its last run.
+func Remarks(s *serving.Snapshot) (remarks []string) {
+	const oversoldBy = 1.6
+	fullest, night := 0.0, hotel.Date(0)
+	for i := 0; s.Calendar != nil && i < len(s.Calendar.Nights); i++ {
+		if state := &s.Calendar.Nights[i].State; state.RoomsTY != nil && *state.RoomsTY > fullest {
+			fullest, night = *state.RoomsTY, state.Date
+		}
+	}
+	if fullest > oversoldBy*float64(s.Property.Rooms) {
+		remarks = append(remarks, fmt.Sprintf("%.0f rooms are booked for %s, and the property is set to %d. Check its number of rooms.", fullest, night, s.Property.Rooms))
+	}
+	return remarks
 }
 
 func edited(p hotel.Property, edit func(*hotel.Property) error) (hotel.Property, error) {
@@ -71,7 +102,7 @@ func refuseIfPriced(ctx context.Context, tx *db.Tx) error {
 	p := tx.Property
 	records, err := tx.HasRecords(ctx)
 	runs, runsErr := tx.Runs(ctx, 100)
-	runs = slices.DeleteFunc(runs, func(r db.Run) bool { return r.Status == db.Failed })
+	runs = slices.DeleteFunc(runs, func(r db.Run) bool { return r.Status == db.Failed || r.Status == db.Held })
 	overrides, overridesErr := tx.Overrides(ctx)
 	if err := errors.Join(err, runsErr, overridesErr); err != nil {
 		return err

@@ -3,11 +3,11 @@ package desk
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/publish"
+	"pricer/internal/serving"
 	"pricer/jobs"
 )
 
@@ -22,26 +22,65 @@ func (d *Desk) Runs(ctx context.Context, id string, limit int) ([]db.Run, error)
 	return db.Read(ctx, d.Store, id, func(tx *db.Tx) ([]db.Run, error) { return tx.Runs(ctx, limit) })
 }
 
-// Approve publishes the run that waits for approval. Naming it makes sure that
-// what is published is what the approver looked at.
-func (d *Desk) Approve(ctx context.Context, actor, id string, runID int64) (run db.Run, err error) {
-	err = d.change(ctx, id, func(tx *db.Tx) error {
-		if run, err = tx.PendingRun(ctx); err != nil {
-			return err
-		}
-		if run.ID != runID {
-			return hotel.Conflictf("run %d is the one waiting for approval, not %d", run.ID, runID)
-		}
-		c, err := tx.Calendar(ctx, run.ID)
+// Proposal is a calendar that is not on sale, and how it differs from what is.
+type Proposal struct {
+	Run db.Run `json:"run"`
+	serving.Rates
+	Changes serving.Changes `json:"changes" doc:"Every night whose rate would change."`
+}
+
+// Pending returns the prices that wait for approval, or hotel.ErrNotFound.
+func (d *Desk) Pending(ctx context.Context, id string) (*Proposal, error) {
+	waiting := func(gate *publish.Gate) (*publish.Candidate, error) { return gate.Waiting(ctx) }
+	p, err := d.propose(ctx, id, waiting)
+	if !errors.Is(err, publish.ErrOutdated) {
+		return p, err
+	}
+	err = d.publish(ctx, publish.Automatic, id, func(_ *db.Tx, gate *publish.Gate) error { return gate.Amend(ctx, hotel.ByExpiry, "") })
+	if err != nil {
+		return nil, err
+	}
+	return d.propose(ctx, id, waiting)
+}
+
+// PreviewPolicy returns the prices that making policy live would put on sale.
+func (d *Desk) PreviewPolicy(ctx context.Context, id, policy string) (*Proposal, error) {
+	return d.propose(ctx, id, func(gate *publish.Gate) (*publish.Candidate, error) { return gate.PreviewPolicy(ctx, policy) })
+}
+
+func (d *Desk) propose(ctx context.Context, id string, find func(*publish.Gate) (*publish.Candidate, error)) (*Proposal, error) {
+	return db.Read(ctx, d.Store, id, func(tx *db.Tx) (*Proposal, error) {
+		gate, err := publish.Open(ctx, tx, "", d.Now())
 		if err != nil {
-			return err
+			return nil, err
 		}
-		run.Status = db.Published
-		detail := fmt.Sprintf("run %d, as of %s", run.ID, run.AsOf)
-		if err := errors.Join(tx.SetRunStatus(ctx, run.ID, run.Status), tx.Audit(ctx, actor, "approved the prices", detail)); err != nil {
-			return err
+		c, err := find(gate)
+		if err != nil {
+			return nil, err
 		}
-		return publish.Publish(ctx, tx, run, c, d.Now())
+		rates, err := serving.OfCandidate(tx.Property, c).Rates("", d.Now())
+		if err != nil {
+			return nil, err
+		}
+		return &Proposal{c.Run, *rates, serving.Compare(gate.OnSale(), c.Prices, tx.Property.Currency)}, nil
+	})
+}
+
+// Approve publishes the run that waits for approval. Its id stands for the exact
+// prices that the approver looked at.
+func (d *Desk) Approve(ctx context.Context, actor, id string, runID int64) (run db.Run, err error) {
+	err = d.publish(ctx, actor, id, func(_ *db.Tx, gate *publish.Gate) (err error) {
+		run, err = gate.Approve(ctx, runID)
+		return err
+	})
+	return run, err
+}
+
+// Reject turns down the run that waits for approval.
+func (d *Desk) Reject(ctx context.Context, actor, id string, runID int64, reason string) (run db.Run, err error) {
+	err = d.publish(ctx, actor, id, func(_ *db.Tx, gate *publish.Gate) (err error) {
+		run, err = gate.Reject(ctx, runID, reason)
+		return err
 	})
 	return run, err
 }

@@ -32,10 +32,11 @@ type Settings struct {
 type Property struct {
 	ID string `json:"id,omitempty" readOnly:"true" example:"resort"`
 	Settings
+	Warnings []string `json:"warnings,omitempty" readOnly:"true" doc:"What looks wrong about the settings that were just saved."`
 }
 
 // PropertyOf returns p as users see it.
-func PropertyOf(p hotel.Property) Property { return Property{p.ID, SettingsOf(p)} }
+func PropertyOf(p hotel.Property) Property { return Property{ID: p.ID, Settings: SettingsOf(p)} }
 
 // SettingsOf returns p's settings; those that p leaves unset are nil.
 func SettingsOf(p hotel.Property) Settings {

@@ -26,6 +26,8 @@ func (d *Desk) Status(err error) (status int, message string) {
 		return http.StatusUnprocessableEntity, err.Error()
 	case errors.Is(err, hotel.ErrNotFound):
 		return http.StatusNotFound, err.Error()
+	case errors.Is(err, hotel.ErrChanged):
+		return http.StatusPreconditionFailed, err.Error()
 	case errors.Is(err, hotel.ErrConflict):
 		return http.StatusConflict, err.Error()
 	case errors.Is(err, hotel.ErrTooLarge):

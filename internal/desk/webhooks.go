@@ -28,7 +28,7 @@ func (d *Desk) SetWebhook(ctx context.Context, actor, id string, req WebhookRequ
 		return hook, err
 	}
 	hook = db.Webhook{URL: req.URL, Active: true}
-	err = d.Store.Change(ctx, id, func(tx *db.Tx) error {
+	err = d.publish(ctx, actor, id, func(tx *db.Tx, gate *publish.Gate) error {
 		was, err := tx.Webhook(ctx)
 		if err != nil && !errors.Is(err, hotel.ErrNotFound) {
 			return err
@@ -39,7 +39,7 @@ func (d *Desk) SetWebhook(ctx context.Context, actor, id string, req WebhookRequ
 		if err := errors.Join(tx.SetWebhook(ctx, hook.URL, hook.Secret), tx.Audit(ctx, actor, "set the webhook", host)); err != nil {
 			return err
 		}
-		return publish.QueueServed(ctx, tx, d.Now())
+		return gate.Send(ctx)
 	})
 	return hook, err
 }

@@ -81,7 +81,7 @@ func (s *site) hasJob(id string, states ...string) bool {
 func (s *site) checkWhole(id string) (asOf hotel.Date) {
 	ctx := s.t.Context()
 	check(s.t, s.store.View(ctx, id, func(tx *db.Tx) error {
-		served, err := tx.Served(ctx)
+		served, err := tx.OnSale(ctx)
 		check(s.t, err)
 		calendar, err := tx.Calendar(ctx, served.Run)
 		check(s.t, err)

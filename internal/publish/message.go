@@ -3,12 +3,10 @@ package publish
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"time"
 
 	"github.com/riverqueue/river"
 
-	"pricer/db"
 	"pricer/hotel"
 )
 
@@ -22,11 +20,12 @@ type RatesMessage struct {
 
 // RatesOnSale is the BAR of every night, with the overrides in force.
 type RatesOnSale struct {
-	Property string       `json:"property" example:"resort"`
-	Version  int64        `json:"version" example:"12" doc:"Only ever goes up. Ignore a message whose version is below the one you hold."`
-	AsOf     hotel.Date   `json:"as_of"`
-	Currency string       `json:"currency" example:"EUR"`
-	Rates    []RateOnSale `json:"rates"`
+	Property        string       `json:"property" example:"resort"`
+	Version         int64        `json:"version" example:"12" doc:"Only ever goes up. Ignore a message whose version is below the one you hold."`
+	ProductsVersion int64        `json:"products_version" example:"3" doc:"The version that last changed the room types and rate plans. When it goes up, read them again."`
+	AsOf            hotel.Date   `json:"as_of"`
+	Currency        string       `json:"currency" example:"EUR"`
+	Rates           []RateOnSale `json:"rates"`
 }
 
 // RateOnSale is the BAR of one night, in major units.
@@ -35,33 +34,25 @@ type RateOnSale struct {
 	Rate float64    `json:"rate" example:"104.16"`
 }
 
-func ratesMessage(p *hotel.Property, served *db.Publication, now time.Time) ([]byte, error) {
-	data := RatesOnSale{Property: p.ID, Version: served.Version, AsOf: served.AsOf, Currency: p.Currency.Code}
-	for i, rate := range served.Rates {
-		data.Rates = append(data.Rates, RateOnSale{served.AsOf.Add(i), p.Currency.Major(rate)})
+// RatesOf returns a publication's BAR by night.
+func RatesOf(p *hotel.Publication, money hotel.Currency) []RateOnSale {
+	rates := make([]RateOnSale, len(p.Rates))
+	for i, rate := range p.Rates {
+		rates[i] = RateOnSale{p.AsOf.Add(i), money.Major(rate)}
 	}
+	return rates
+}
+
+func ratesMessage(p *hotel.Property, served *hotel.Publication, now time.Time) ([]byte, error) {
+	data := RatesOnSale{Property: p.ID, Version: served.Version, ProductsVersion: served.ProductsVersion, AsOf: served.AsOf, Currency: p.Currency.Code}
+	data.Rates = RatesOf(served, p.Currency)
 	return json.Marshal(RatesMessage{Type: "rates.published", Timestamp: now.UTC(), Data: data})
 }
 
-// QueueServed queues the rates on sale for a receiver that has not been sent them.
-func QueueServed(ctx context.Context, tx *db.Tx, now time.Time) error {
-	served, err := tx.Served(ctx)
-	if errors.Is(err, hotel.ErrNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	run, err := tx.Run(ctx, served.Run)
-	if err != nil {
-		return err
-	}
-	return queueMessage(ctx, tx, run, served, now)
-}
-
-// queueMessage does nothing for a replay, or if the receiver was sent this version.
-// A scheduled run that the queue carried past midnight is late, not a replay.
-func queueMessage(ctx context.Context, tx *db.Tx, run db.Run, served *db.Publication, now time.Time) error {
-	if run.Replay && !run.Scheduled {
+// Send queues what is on sale for a receiver that has not been sent it. A replay is never sent.
+func (g *Gate) Send(ctx context.Context) error {
+	tx, served, now := g.tx, g.onSale, g.now
+	if served.Version == 0 || served.Replay {
 		return nil
 	}
 	if owed, err := tx.OweVersion(ctx, served.Version); err != nil || !owed {

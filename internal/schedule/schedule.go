@@ -3,6 +3,9 @@
 package schedule
 
 import (
+	"cmp"
+	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,12 +33,36 @@ func nextFiring(expression string, after time.Time) (time.Time, bool) {
 	if strings.Contains(expression, "TZ=") { // the zone is the property's
 		return time.Time{}, false
 	}
-	schedule, err := cron.ParseStandard(expression)
+	schedule, err := cron.ParseStandard(sundayAsZero(expression))
 	if err != nil {
 		return time.Time{}, false
 	}
 	next := schedule.Next(after)
 	return next, !next.IsZero()
+}
+
+// sundayAsZero rewrites the weekday 7, which crontabs allow and the parser does not.
+func sundayAsZero(expression string) string {
+	fields := strings.Fields(expression)
+	if len(fields) != 5 {
+		return expression
+	}
+	days := strings.Split(fields[4], ",")
+	for i, day := range days {
+		span, every, _ := strings.Cut(day, "/")
+		first, ends := strings.CutSuffix(span, "-7")
+		from, fromErr := strconv.Atoi(first)
+		step, stepErr := strconv.Atoi(cmp.Or(every, "1"))
+		switch {
+		case day == "7" || day == "7-7":
+			days[i] = "0"
+		case ends && fromErr == nil && stepErr == nil && step > 0:
+			if days[i] = fmt.Sprintf("%d-6/%d", from, step); (7-from)%step == 0 {
+				days[i] += ",0"
+			}
+		}
+	}
+	return strings.Join(append(fields[:4], strings.Join(days, ",")), " ")
 }
 
 func wallClock(t time.Time, zone *time.Location) time.Time {

@@ -12,7 +12,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/schedule"
+	"pricer/internal/publish"
 )
 
 // Cache holds every property's snapshot and every key. It is safe to share. A
@@ -20,12 +20,15 @@ import (
 type Cache struct {
 	store   *db.Store
 	log     *slog.Logger
+	now     func() time.Time
 	entries sync.Map // property id to *entry
 	keys    keyring
 }
 
 // NewCache returns an empty cache, which loads what it is asked for.
-func NewCache(store *db.Store, log *slog.Logger) *Cache { return &Cache{store: store, log: log} }
+func NewCache(store *db.Store, log *slog.Logger, now func() time.Time) *Cache {
+	return &Cache{store: store, log: log, now: now}
+}
 
 // Snapshot returns the property as it is being served, from memory. While
 // Postgres is away it returns the last one it had.
@@ -39,7 +42,7 @@ func (c *Cache) Snapshot(ctx context.Context, id string) (*Snapshot, error) {
 		found, _ = c.entries.LoadOrStore(id, &entry{})
 	}
 	s, _ := found.(*entry)
-	if held := s.held.Load(); held != nil && held.changes == s.changes.Load() {
+	if held := s.held.Load(); held != nil && held.changes == s.changes.Load() && !c.expired(held.Snapshot) {
 		return held.Snapshot, nil
 	}
 	return c.reload(ctx, id, s)
@@ -56,8 +59,13 @@ func (c *Cache) InMemory(yield func(*Snapshot) bool) {
 }
 
 // Priced returns the snapshot of the run as of a morning, or, for the zero date,
-// the one being served. It always has a calendar.
+// the one being served. It always has a calendar: one that is or was on sale, or a replay's.
 func (c *Cache) Priced(ctx context.Context, id string, asOf hotel.Date) (*Snapshot, error) {
+	return c.PricedFor(ctx, db.ReadRole, id, asOf)
+}
+
+// PricedFor is Priced for a role. One that may approve also gets a run that waits for approval.
+func (c *Cache) PricedFor(ctx context.Context, role db.Role, id string, asOf hotel.Date) (*Snapshot, error) {
 	s, err := c.Snapshot(ctx, id)
 	switch {
 	case err != nil:
@@ -67,27 +75,18 @@ func (c *Cache) Priced(ctx context.Context, id string, asOf hotel.Date) (*Snapsh
 	case asOf == 0:
 		return nil, hotel.NotFoundf("%s has no published prices yet; start a run with POST /runs or `trainer run`, and approve it if publishing is by approval. %s", id, s.Alert)
 	}
-	return c.ofRun(ctx, id, func(tx *db.Tx) (db.Run, error) { return tx.RunAsOf(ctx, asOf) })
-}
-
-// Pending returns the calendar that waits for approval, or hotel.ErrNotFound.
-func (c *Cache) Pending(ctx context.Context, id string) (*Snapshot, error) {
-	return c.ofRun(ctx, id, func(tx *db.Tx) (db.Run, error) { return tx.PendingRun(ctx) })
-}
-
-// ofRun returns a snapshot of a calendar that is not on sale, under the policy
-// that was live when it was made.
-func (c *Cache) ofRun(ctx context.Context, id string, find func(*db.Tx) (db.Run, error)) (*Snapshot, error) {
-	return db.Read(ctx, c.store, id, func(tx *db.Tx) (s *Snapshot, err error) {
-		s = &Snapshot{Property: tx.Property}
-		if s.Run, err = find(tx); err != nil {
+	return db.Read(ctx, c.store, id, func(tx *db.Tx) (*Snapshot, error) {
+		run, err := tx.RunAsOf(ctx, asOf, role != db.ReadRole)
+		if err != nil {
 			return nil, err
 		}
-		if s.Calendar, err = tx.Calendar(ctx, s.Run.ID); err != nil {
+		calendar, err := tx.Calendar(ctx, run.ID)
+		if err != nil {
 			return nil, err
 		}
-		s.Property.LivePolicy, s.StaleAt = s.Calendar.Live, schedule.StaleAt(&s.Property, s.Run)
-		return s, nil
+		s := &Snapshot{Property: tx.Property, Run: run}
+		s.Property.LivePolicy = calendar.Live
+		return s.show(calendar), nil
 	})
 }
 
@@ -123,14 +122,14 @@ func (c *Cache) reload(ctx context.Context, id string, s *entry) (*Snapshot, err
 	held, changes := s.held.Load(), s.changes.Load()
 	old := &Snapshot{}
 	if held != nil {
-		if old = held.Snapshot; held.changes == changes || time.Since(s.failedAt) < rest {
+		if old = held.Snapshot; held.changes == changes && !c.expired(old) || time.Since(s.failedAt) < rest {
 			return old, nil
 		}
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
 	}
-	fresh, err := db.Read(ctx, c.store, id, func(tx *db.Tx) (*Snapshot, error) { return Load(ctx, tx, old) })
+	fresh, err := c.load(ctx, id, old)
 	switch {
 	case err == nil:
 		s.held.Store(&loaded{fresh, changes})
@@ -142,4 +141,22 @@ func (c *Cache) reload(ctx context.Context, id string, s *entry) (*Snapshot, err
 	s.failedAt = time.Now()
 	c.log.Warn("serving the last known rates", "property", id, "error", err)
 	return old, nil
+}
+
+// load first publishes the end of any override whose midnight has passed, so that
+// this does not wait for a worker.
+func (c *Cache) load(ctx context.Context, id string, old *Snapshot) (*Snapshot, error) {
+	read := func(tx *db.Tx) (*Snapshot, error) { return Load(ctx, tx, old) }
+	s, err := db.Read(ctx, c.store, id, read)
+	if err != nil || !c.expired(s) {
+		return s, err
+	}
+	if err := publish.Expire(ctx, c.store, id, c.now); err != nil {
+		return nil, err
+	}
+	return db.Read(ctx, c.store, id, read)
+}
+
+func (c *Cache) expired(s *Snapshot) bool {
+	return !s.expiresAt.IsZero() && !c.now().Before(s.expiresAt)
 }

@@ -38,19 +38,22 @@ type follower struct {
 	wake      chan struct{}
 }
 
-func (f *follower) Listening(ctx context.Context) error {
+func (f *follower) Polled(announced map[string]int64) {
 	f.connected = true
-	if err := f.KeysChanged(ctx); err != nil {
-		return err
+	for held := range f.cache.InMemory {
+		if id := held.Property.ID; announced[id] == held.announced && !f.cache.expired(held) {
+			delete(announced, id)
+		} else {
+			announced[id] = 0 // changed, or gone
+		}
 	}
-	for held := range f.cache.InMemory { // it may be gone
-		f.PropertyChanged(held.Property.ID)
+	for id := range announced {
+		f.PropertyChanged(id)
 	}
-	properties, err := f.cache.store.Properties(ctx)
-	for _, p := range properties {
-		f.PropertyChanged(p.ID)
-	}
-	return err
+}
+
+func (f *follower) Deaf() {
+	f.cache.log.Warn("no notifications arrive from Postgres, as behind a transaction pooler; changes and revoked keys are noticed by polling, within a second or two")
 }
 
 func (f *follower) PropertyChanged(id string) {

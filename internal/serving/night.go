@@ -75,7 +75,7 @@ func (s *Snapshot) Night(date hotel.Date, now time.Time) (*Night, error) {
 	if o, ok := s.Override(date); ok {
 		n.Override = new(overrideOf(o, c.Currency))
 	}
-	n.Reasons = []string{n.summary(c.Currency)}
+	n.Reasons = []string{n.summary(c.Currency, PolicyPriceOf(live.Prices[i], c.Currency, "").Reason)}
 	for _, e := range pricing.Explain(&night.State, c.Currency) {
 		n.Reasons = append(n.Reasons, e.Name+": "+e.Sentence)
 	}
@@ -94,7 +94,7 @@ func PolicyPriceOf(p pricing.Priced, money hotel.Currency, failure string) Polic
 	return shown
 }
 
-func (n *Night) summary(money hotel.Currency) string {
+func (n *Night) summary(money hotel.Currency, reason string) string {
 	price := fmt.Sprintf("The rate is %s %s, %+.1f%% on the base BAR of %s.",
 		money.Format(money.Money(n.Rate)), money, 100*n.Adjustment, money.Format(money.Money(n.BaseBAR)))
 	switch {
@@ -103,5 +103,5 @@ func (n *Night) summary(money hotel.Currency) string {
 	case n.StandIn != nil:
 		price += fmt.Sprintf(" The table stands in for %s (%s).", n.StandIn.For, n.StandIn.Reason)
 	}
-	return price + " " + n.Policies[n.Policy].Reason
+	return price + " " + reason
 }

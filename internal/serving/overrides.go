@@ -24,22 +24,23 @@ func overrideOf(o hotel.Override, money hotel.Currency) Override {
 	return shown
 }
 
-// OverridesWithin lists the overrides in force on the nights of span.
-func (s *Snapshot) OverridesWithin(span hotel.Span) []Override {
-	shown := []Override{}
-	for _, o := range s.Overrides {
-		if o.Date >= span.From && (span.To == 0 || o.Date <= span.To) {
-			shown = append(shown, overrideOf(o, s.Property.Currency))
-		}
+// OverridesOf returns overrides in major units.
+func OverridesOf(overrides []hotel.Override, money hotel.Currency) []Override {
+	shown := make([]Override, len(overrides))
+	for i, o := range overrides {
+		shown[i] = overrideOf(o, money)
 	}
 	return shown
 }
 
+// OverridesWithin lists the overrides in force on the nights of span.
+func (s *Snapshot) OverridesWithin(span hotel.Span) []Override {
+	return slices.DeleteFunc(OverridesOf(s.Overrides, s.Property.Currency), func(o Override) bool {
+		return o.Date < span.From || span.To != 0 && o.Date > span.To
+	})
+}
+
 // Override returns the override in force on a night.
 func (s *Snapshot) Override(night hotel.Date) (hotel.Override, bool) {
-	i, found := slices.BinarySearchFunc(s.Overrides, night, func(o hotel.Override, night hotel.Date) int { return o.Date.Sub(night) })
-	if !found {
-		return hotel.Override{}, false
-	}
-	return s.Overrides[i], true
+	return hotel.OverrideOn(s.Overrides, night)
 }

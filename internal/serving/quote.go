@@ -31,24 +31,32 @@ type QuotedNight struct {
 	Rate float64    `json:"rate" example:"104.16"`
 }
 
+// Products returns those on sale or, for a calendar that is not, the property's.
+func (s *Snapshot) Products() hotel.Products {
+	if s.Served != nil {
+		return s.Served.Products
+	}
+	return s.Property.Products()
+}
+
 // Quote prices a stay at the rates on sale. s must be the served snapshot.
 func (s *Snapshot) Quote(stay Stay, now time.Time) (*Quote, error) {
 	first := stay.Arrival.Sub(s.Served.AsOf)
 	if stay.Nights < 1 || first < 0 || stay.Nights > len(s.Served.Rates)-first {
 		return nil, hotel.Invalidf("give an arrival and at least one night, all between %s and %s", s.Served.AsOf, s.Served.AsOf.Add(len(s.Served.Rates)-1))
 	}
-	room, err := findProduct("room_type", s.Property.RoomTypes, stay.RoomType)
+	room, err := findProduct("room_type", s.Served.Products.RoomTypes, stay.RoomType)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := findProduct("rate_plan", s.Property.RatePlans, stay.RatePlan)
+	plan, err := findProduct("rate_plan", s.Served.Products.RatePlans, stay.RatePlan)
 	if err != nil {
 		return nil, err
 	}
 	money, total := s.Property.Currency, hotel.Money(0)
 	q := &Quote{AsOf: s.Served.AsOf, Stale: s.Stale(now), Currency: money.Code, RoomType: room.Code, RatePlan: plan.Code, Nights: make([]QuotedNight, stay.Nights)}
 	for i := range q.Nights {
-		rate, err := hotel.ProductRate(s.Served.Rates[first+i], room, plan)
+		rate, err := s.Served.Products.Rate(s.Served.Rates[first+i], room, plan)
 		if err != nil {
 			return nil, err
 		}

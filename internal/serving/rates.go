@@ -21,7 +21,7 @@ type RatesHeader struct {
 	Policy   string     `json:"policy" example:"optimizer" doc:"The policy that made these prices."`
 	Currency string     `json:"currency" example:"EUR"`
 	Stale    bool       `json:"stale" doc:"A newer calendar should have been made by now."`
-	Version  int64      `json:"version,omitempty" doc:"Goes up when a served rate changes. Pass it as since to get only later changes."`
+	Version  int64      `json:"version,omitempty" doc:"Goes up when a served rate, room type or rate plan changes. Pass it as since to get only later changes."`
 	StandIn  *StandIn   `json:"stand_in,omitempty"`
 	Alert    string     `json:"alert,omitempty" doc:"Why the latest run made no calendar."`
 }
@@ -57,6 +57,9 @@ func (s *Snapshot) Rates(policy string, now time.Time) (*Rates, error) {
 		if _, err := pricing.Find(policy); err != nil {
 			return nil, err
 		}
+		if err := s.Calendar.CheckSellable(policy); err != nil {
+			return nil, err
+		}
 	}
 	prices, header := s.sheet(policy, now)
 	rates := &Rates{RatesHeader: header, Rates: make([]Rate, len(prices.Prices))}
@@ -70,10 +73,12 @@ func (s *Snapshot) Rates(policy string, now time.Time) (*Rates, error) {
 // shows its own prices even if they are unfit to be live.
 func (s *Snapshot) sheet(policy string, now time.Time) (*pricing.Sheet, RatesHeader) {
 	header := RatesHeader{AsOf: s.Calendar.AsOf, Currency: s.Calendar.Currency.Code, Stale: s.Stale(now), Alert: s.Alert}
-	asked := cmp.Or(policy, s.Property.LivePolicy)
-	prices, why := s.Calendar.Serving(asked)
+	asked := cmp.Or(policy, s.Policy())
+	prices, why := s.Live()
 	if own := s.Calendar.Sheet(policy); own != nil && own.Failed == "" {
 		prices, why = own, ""
+	} else if policy != "" {
+		prices, why = s.Calendar.Serving(policy)
 	}
 	if header.Policy = prices.Policy; why != "" {
 		header.StandIn = &StandIn{For: asked, Reason: why}
@@ -89,8 +94,11 @@ func (s *Snapshot) Rate(prices *pricing.Sheet, i int) Rate {
 	night, money := &s.Calendar.Nights[i], s.Calendar.Currency
 	r := Rate{Date: night.State.Date, DaysOut: night.State.DaysOut, BaseBAR: night.State.BaseBAR, Price: PriceOf(prices.Prices[i], money)}
 	if o, ok := s.Override(r.Date); ok {
-		rate := o.Price(night.Base.Rate)
-		r.Override, r.Price = true, PriceOf(pricing.Priced{Rate: rate, Adjustment: cmp.Or(o.Adjustment, rate.Over(night.Base.Rate))}, money)
+		rate := s.Served.Rates[i]
+		if o.Rate != 0 || rate != o.Price(night.Base.Rate) {
+			o.Adjustment = rate.Over(night.Base.Rate)
+		}
+		r.Override, r.Price = true, PriceOf(pricing.Priced{Rate: rate, Adjustment: o.Adjustment}, money)
 	}
 	return r
 }

@@ -1,12 +1,15 @@
 package serving
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/publish"
 	"pricer/internal/schedule"
 	"pricer/pricing"
 )
@@ -18,41 +21,126 @@ type Snapshot struct {
 	Calendar *pricing.Calendar
 	Run      db.Run
 	// Served and Overrides are nil for a calendar other than the one on sale.
-	Served    *db.Publication
+	Served    *hotel.Publication
 	Overrides []hotel.Override
 	// Alert says why the latest attempt made no calendar, or is empty.
-	Alert   string
+	Alert string
+	// Held is the morning of that attempt if the checks held it, and else zero.
+	Held    hotel.Date
 	StaleAt time.Time
+	// Undone is true if the prices on sale were made from an import that has been
+	// undone. LastGood is then the version to restore, if there is one.
+	Undone   bool
+	LastGood int64
+
+	announced int64
+	// expiresAt is when an override next ends, or zero.
+	expiresAt time.Time
+	live      *pricing.Sheet
+	standIn   string
 }
 
 // Stale reports whether a newer calendar should have been made by now.
 func (s *Snapshot) Stale(now time.Time) bool { return !now.Before(s.StaleAt) }
 
-// Load reads a snapshot. It takes the calendar from old if it is still that run's.
-func Load(ctx context.Context, tx *db.Tx, old *Snapshot) (*Snapshot, error) {
-	s := &Snapshot{Property: tx.Property}
-	latest, err := tx.Runs(ctx, 1)
-	if err != nil {
-		return nil, err
+// Policy names the policy that the snapshot's prices were published under. The
+// property's live policy may be another, which waits for approval.
+func (s *Snapshot) Policy() string {
+	if s.Served != nil {
+		return s.Served.Policy
 	}
+	return s.Property.LivePolicy
+}
+
+// Live returns the prices beneath the overrides. If they are the table's in
+// another policy's place, why says so.
+func (s *Snapshot) Live() (sheet *pricing.Sheet, why string) { return s.live, s.standIn }
+
+// show makes c the snapshot's calendar. Where there is a publication, its rates
+// are the live ones whatever c says: a calendar only explains them.
+func (s *Snapshot) show(c *pricing.Calendar) *Snapshot {
+	s.Calendar, s.StaleAt = c, schedule.StaleAt(&s.Property, s.Run)
+	if s.live, s.standIn = c.Serving(s.Policy()); s.Served == nil {
+		return s
+	}
+	sheet := *s.live
+	sheet.Prices = slices.Clone(sheet.Prices)
+	for i, rate := range s.Served.Recommended.Rates {
+		if rate != sheet.Prices[i].Rate {
+			sheet.Prices[i] = pricing.Priced{Rate: rate, Adjustment: rate.Over(s.Served.Base[i]), Reason: "It was restored from an earlier version."}
+		}
+	}
+	s.live = &sheet
+	return s
+}
+
+// OfCandidate returns the snapshot that publishing a candidate would serve.
+func OfCandidate(p hotel.Property, c *publish.Candidate) *Snapshot {
+	s := &Snapshot{Property: p, Run: c.Run, Served: c.Prices, Overrides: c.Prices.Overrides}
+	return s.show(c.Calendar)
+}
+
+// Load reads a snapshot. It takes the calendar from old if it is still that run's.
+func Load(ctx context.Context, tx *db.Tx, old *Snapshot) (s *Snapshot, err error) {
+	s = &Snapshot{Property: tx.Property, announced: tx.Announced}
 	if s.Overrides, err = tx.Overrides(ctx); err != nil {
 		return nil, err
 	}
-	if s.Served, err = tx.Served(ctx); err == nil {
-		s.Run, err = tx.Run(ctx, s.Served.Run)
+	if s.Served, err = tx.OnSale(ctx); err == nil {
+		err = s.loadRun(ctx, tx, old)
+	} else if errors.Is(err, hotel.ErrNotFound) {
+		err = nil
 	}
-	if len(latest) > 0 && latest[0].AsOf >= s.Run.AsOf {
-		s.Alert = latest[0].Message
-	}
-	switch {
-	case errors.Is(err, hotel.ErrNotFound):
-		return s, nil
-	case err != nil:
+	if err != nil {
 		return nil, err
 	}
-	s.StaleAt = schedule.StaleAt(&s.Property, s.Run)
-	if s.Calendar = old.Calendar; old.Run.ID != s.Run.ID || !old.Run.StartedAt.Equal(s.Run.StartedAt) {
-		s.Calendar, err = tx.Calendar(ctx, s.Run.ID)
+	s.expiresAt = s.nextExpiry()
+	latest, err := tx.LatestAttempt(ctx)
+	if (latest.Status == db.Held || latest.Status == db.Failed) && latest.AsOf >= s.Run.AsOf {
+		if s.Alert = latest.Message; latest.Status == db.Held {
+			s.Held = latest.AsOf
+		}
 	}
-	return s, err
+	return s, unlessMissing(err)
+}
+
+func (s *Snapshot) loadRun(ctx context.Context, tx *db.Tx, old *Snapshot) (err error) {
+	if s.Run, err = tx.Run(ctx, s.Served.Run); err != nil {
+		return err
+	}
+	c := old.Calendar
+	if old.Run.ID != s.Run.ID || !old.Run.StartedAt.Equal(s.Run.StartedAt) {
+		if c, err = tx.Calendar(ctx, s.Run.ID); err != nil {
+			return err
+		}
+	}
+	s.Run.Replay = s.Served.Replay
+	if s.Undone, err = tx.UndoneSince(ctx, s.show(c).Served.ReadAt); err != nil || !s.Undone {
+		return err
+	}
+	good, err := tx.LastGood(ctx)
+	if err == nil {
+		if s.Undone = good.Version != s.Served.Version; s.Undone {
+			s.LastGood = good.Version
+		}
+	}
+	return unlessMissing(err)
+}
+
+func (s *Snapshot) nextExpiry() time.Time {
+	var lastDays []hotel.Date
+	for _, o := range s.Overrides {
+		if o.ExpiresOn != 0 {
+			lastDays = append(lastDays, o.ExpiresOn)
+		}
+	}
+	onSale := cmp.Or(s.Served, &hotel.Publication{})
+	return publish.NextExpiry(&s.Property, onSale.Replay, onSale.At, lastDays)
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, hotel.ErrNotFound) {
+		return nil
+	}
+	return err
 }

@@ -27,12 +27,14 @@ type getRules struct {
 
 type putRules struct {
 	FileParams
+	IfMatch
 	Convention zakrules.Convention `query:"convention" enum:"discount,markup" doc:"Of a file that does not state its own. Default: the table's."`
 	Fractions  rulefile.Fractions  `query:"fractions" enum:"percent,share" doc:"In a file that mixes 18 and 0.18: whether 0.18 is 0.18% or 18%."`
 }
 
 type ruleVersionParams struct {
 	PropertyParam
+	IfMatch
 	Version int `path:"version" minimum:"0"`
 }
 
@@ -49,15 +51,15 @@ type ChangedRules struct {
 
 func (s *Server) ruleRoutes() {
 	const tag, path = "Rules", propertyPath + "/rules"
-	fastRoute[getRules, body[rulefile.RuleTable]](s, call{"get-rules", http.MethodGet, path, db.ReadRole, tag, "Download the rule table"},
+	fastRoute[getRules, tagged[rulefile.RuleTable]](s, call{"get-rules", http.MethodGet, path, db.ReadRole, tag, "Download the rule table"},
 		s.getRules, alsoAnswers("text/csv", sheet.XLSXType))
 	route(s, call{"put-rules", http.MethodPut, path, db.WriteRole, tag, "Upload the rule table, whole or in part"},
-		func(ctx context.Context, in *putRules) (*body[ChangedRules], error) {
+		func(ctx context.Context, in *putRules) (*tagged[ChangedRules], error) {
 			upload, err := in.upload()
 			if err != nil {
 				return nil, err
 			}
-			return changedRules(s.desk.ImportRules(ctx, actor(ctx), in.ID, upload, rulefile.Options{Convention: in.Convention, Fractions: in.Fractions}, desk.Revision{}))
+			return changedRules(s.desk.ImportRules(ctx, actor(ctx), in.ID, upload, rulefile.Options{Convention: in.Convention, Fractions: in.Fractions}, desk.Revision{Seen: in.Seen}))
 		})
 	documentBody[rulefile.RuleTable](s, func(path *huma.PathItem) *huma.Operation { return path.Put }, path)
 	route(s, call{"list-rule-versions", http.MethodGet, path + "/versions", db.ReadRole, tag, "List the table's versions"},
@@ -66,16 +68,16 @@ func (s *Server) ruleRoutes() {
 			return answer(RuleVersions{versions}, err)
 		})
 	route(s, call{"restore-rules", http.MethodPost, path + "/versions/{version}/restore", db.WriteRole, tag, "Put an earlier version in force again"},
-		func(ctx context.Context, in *ruleVersionParams) (*body[ChangedRules], error) {
-			return changedRules(s.desk.RestoreRules(ctx, actor(ctx), in.ID, in.Version, desk.Revision{}))
+		func(ctx context.Context, in *ruleVersionParams) (*tagged[ChangedRules], error) {
+			return changedRules(s.desk.RestoreRules(ctx, actor(ctx), in.ID, in.Version, desk.Revision{Seen: in.Seen}))
 		})
 }
 
-func changedRules(change desk.RulesChange, err error) (*body[ChangedRules], error) {
+func changedRules(change desk.RulesChange, err error) (*tagged[ChangedRules], error) {
 	if err != nil {
 		return nil, err
 	}
-	return answer(ChangedRules{rulefile.Document(change.Table), change.Effect}, nil)
+	return &tagged[ChangedRules]{desk.RulesTag(change.Version), ChangedRules{rulefile.Document(change.Table), change.Effect}}, nil
 }
 
 func (s *Server) getRules(c *gin.Context) error {
@@ -106,6 +108,7 @@ func (s *Server) getRules(c *gin.Context) error {
 	if format != "json" {
 		c.Header("Content-Disposition", fmt.Sprintf(`attachment; filename="rules-%d.%s"`, table.Version, format))
 	}
+	c.Header("ETag", desk.RulesTag(table.Version))
 	write(c, mediaType, out.Bytes())
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"pricer/hotel"
 	"pricer/internal/chart"
 	"pricer/internal/desk"
+	"pricer/internal/report"
 	"pricer/internal/serving"
 	"pricer/internal/sheet"
 )
@@ -107,6 +108,8 @@ type reviewView struct {
 	Table changesView
 	// Live holds the fields of the form that asked for another policy, if that is what is shown.
 	Live url.Values
+	// Cost is set for a change to the table or one of its imitators.
+	Cost *report.Cost
 }
 
 // reviewPage shows the prices that wait for approval, or those of another live policy.
@@ -114,9 +117,16 @@ func reviewPage(v *visit) (err error) {
 	var page reviewView
 	if policy := v.Query("live_policy"); policy != "" {
 		page.Live = url.Values{"live_policy": {policy}, "publishing": {v.Query("publishing")}, "seen": {v.Query("seen")}}
+		if page.Cost, err = v.desk.LiveCost(v.ctx(), v.Snapshot, policy); err != nil {
+			return err
+		} else if page.Cost != nil && v.Snapshot.Served == nil {
+			return show(v, "review", page)
+		}
 		page.Proposal, err = v.desk.PreviewPolicy(v.ctx(), v.id(), policy)
 	} else if page.Proposal, err = v.desk.Pending(v.ctx(), v.id()); errors.Is(err, hotel.ErrNotFound) {
 		return show(v, "review", page)
+	} else if chosen := v.Snapshot.Property.LivePolicy; err == nil && v.Snapshot.Served != nil && chosen != v.Snapshot.Policy() {
+		page.Cost, err = v.desk.LiveCost(v.ctx(), v.Snapshot, chosen)
 	}
 	switch {
 	case err != nil:
@@ -148,7 +158,7 @@ func reject(v *visit) error {
 	return v.done(err, v.Link("/act"), "rejected")
 }
 
-// chooseLive shows first what a new policy would put on sale.
+// chooseLive shows first what a new policy would put on sale, and what the table or an imitator may cost.
 func chooseLive(v *visit) error {
 	f := v.fields()
 	policy, publishing := f.text("live_policy"), hotel.Publishing(f.text("publishing"))
@@ -160,7 +170,8 @@ func chooseLive(v *visit) error {
 	if err := cmp.Or(f.err, edit(new(s.Property))); err != nil {
 		return err
 	}
-	if switches && shown == 0 && publishing != hotel.Approval {
+	unpriced := s.Served == nil && policy != s.Property.LivePolicy && report.FollowsTable(policy)
+	if unpriced && f.text("version") == "" || switches && shown == 0 && publishing != hotel.Approval {
 		return v.redirect(v.Link("/review?") + url.Values{"live_policy": {policy}, "publishing": {string(publishing)}, "seen": {f.text("seen")}}.Encode())
 	}
 	switch err := v.desk.ChooseLive(v.ctx(), v.Key.Actor(), v.id(), int64(shown), edit); {

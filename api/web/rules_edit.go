@@ -39,7 +39,7 @@ type rulesPreview struct {
 func (f *fields) revision() desk.Revision {
 	r := desk.Revision{DryRun: f.text("step") == "preview"}
 	if f.text("seen") != "" {
-		r.Seen = new(f.whole("seen"))
+		r.Seen = desk.Seen(desk.RulesTag(f.whole("seen")))
 	}
 	return r
 }

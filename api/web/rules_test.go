@@ -16,7 +16,9 @@ import (
 
 	"pricer/api"
 	"pricer/db"
+	"pricer/hotel"
 	"pricer/internal/chart"
+	"pricer/internal/desk"
 	"pricer/internal/market"
 	"pricer/internal/report"
 	"pricer/internal/rulefile"
@@ -46,8 +48,12 @@ func TestAnEditIsPreviewedAndSaysWhatHoldsItBack(t *testing.T) {
 	}
 
 	v.post("/p/inn/rules/rows/1", "0-3", "44", "seen", "0").is(http.StatusOK, "The table is saved", "What this one changes", "Go back to the built-in table")
-	v.post("/p/inn/rules/rows/1", "0-3", "-5", "seen", "0").is(http.StatusConflict, "has changed since you opened it", `value="-5"`, "now +44.0%")
+	v.post("/p/inn/rules/rows/1", "0-3", "-5", "seen", "0").is(http.StatusPreconditionFailed, "has changed since you opened it", `value="-5"`, "now +44.0%")
 	v.post("/p/inn/rules/rows/1", "0-3", "44", "seen", "1").is(http.StatusOK, "nothing has changed")
+
+	auth, row := "Bearer "+v.secret, ruleHeader+"delta\n1,1,1,1,1,1,5%"
+	first := v.send(http.MethodGet, "/v1/properties/inn/rules?version=0", "", nil, "Authorization", auth).Header.Get("ETag")
+	v.send(http.MethodPut, "/v1/properties/inn/rules", "text/csv", strings.NewReader(row), "Authorization", auth, "If-Match", first).is(http.StatusPreconditionFailed, "version 1")
 
 	file := ruleHeader + "0-3 days,4-7 days\n1,1,1,1,1,-1,18,0.18\n"
 	v.upload("/p/inn/rules/file", "mine.csv", file).is(http.StatusUnprocessableEntity, "half a percent, or 50%?")
@@ -179,6 +185,18 @@ func TestThePageTheAPIAndTheReportAgree(t *testing.T) {
 		}
 	}
 
+	writer := s.signedIn(db.WriteRole, "")
+	cost := ask[desk.Proposal](writer, id+"/live/preview?live_policy=tree").SimulatedCost
+	lifts := map[string]float64{}
+	for _, r := range comparison.Results() {
+		lifts[r.Policy] = r.LiftOverOwn.Mean
+	}
+	if cost.Lift.Mean != lifts["tree"] || cost.OptimizerLift.Mean != lifts["optimizer"] {
+		t.Errorf("the preview says %+v, and the report %v", cost, lifts)
+	}
+	writer.post(root+"/live", "live_policy", "tree", "publishing", "autopilot").is(http.StatusOK, cost.Summary, "not on sale")
+	writer.get(root + "/review?live_policy=optimizer").is(http.StatusOK).lacks("simulated cost")
+
 	grid, coverage := v.get(root+"/rules").text(), ask[diagnose.Report](v, id+"/models/zak/diagnostics").Coverage
 	for row, cells := range slices.Collect(slices.Chunk(ask[rulefile.RuleTable](v, id+"/rules").Rules, 9)) {
 		var line []string
@@ -188,5 +206,21 @@ func TestThePageTheAPIAndTheReportAgree(t *testing.T) {
 		if !strings.Contains(grid, strings.Join(line, " ")) {
 			t.Errorf("the Rules page does not show row %d as %v", row+1, line)
 		}
+	}
+}
+
+func TestTheTablesCostIsShownBeforeTheFirstRunToo(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	v := s.signedIn(db.AdminRole, "")
+	v.post("/new", "id", "inn", "name", "Inn", "rooms", "5", "currency", "EUR", "timezone", "UTC", "type", "resort").is(http.StatusOK)
+	live := func() string { return *ask[desk.Property](v, "inn").LivePolicy }
+	review := v.post("/p/inn/live", "live_policy", "zak", "publishing", string(hotel.Autopilot)).is(http.StatusOK, "Its simulated cost", "than the optimiser", "too little history")
+	if live() != "optimizer" {
+		t.Error("the table went live before its cost was shown")
+	}
+	v.post("/p/inn/live", "live_policy", "zak", "publishing", string(hotel.Autopilot), "version", review.value("version")).is(http.StatusOK)
+	if live() != "zak" {
+		t.Error("the table did not go live")
 	}
 }

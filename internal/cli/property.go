@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"errors"
+
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/report"
 	"pricer/internal/sheet"
 )
 
@@ -46,6 +49,9 @@ func (c *propertySet) Run(e *env) error {
 	if err != nil {
 		return err
 	}
+	if err := c.sayCost(e, d); err != nil {
+		return err
+	}
 	p, err := d.SetProperty(e.ctx, e.actor(), c.ID, desk.Settings(c.Settings).Merge)
 	if err != nil {
 		return err
@@ -59,6 +65,26 @@ func (c *propertySet) Run(e *env) error {
 		e.say("%s", remark)
 	}
 	return nil
+}
+
+// sayCost says what a property's change to the table or an imitator costs in simulation.
+func (c *propertySet) sayCost(e *env, d *desk.Desk) error {
+	policy := c.Settings.LivePolicy
+	if policy == nil || !report.FollowsTable(*policy) {
+		return nil
+	}
+	s, err := d.Snapshot(e.ctx, c.ID)
+	if errors.Is(err, hotel.ErrNotFound) || err == nil && s.Property.LivePolicy == *policy {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	e.say("%s: simulating what %s costs", c.ID, *policy)
+	cost, err := d.LiveCost(e.ctx, s, *policy)
+	if err == nil {
+		e.say("%s", cost.Summary)
+	}
+	return err
 }
 
 type propertyShow struct {

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"pricer/db"
+	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/report"
 	"pricer/internal/serving"
@@ -23,9 +25,7 @@ func (d *Desk) Comparison(ctx context.Context, s *serving.Snapshot) (*report.Com
 		return nil, err
 	}
 	run := report.Run{Property: s.Property, Calendar: s.Calendar, Fits: expert.Reports()}
-	var inputs string
 	err = d.Store.View(ctx, s.Property.ID, func(tx *db.Tx) error {
-		inputs = fmt.Sprint(s.Run.ID, s.Run.StartedAt.UnixNano(), tx.Revision)
 		previous, err := tx.RunBefore(ctx, s.Run.AsOf, s.Run.Status == db.Archived)
 		if err == nil {
 			run.Previous, err = tx.Calendar(ctx, previous.ID)
@@ -35,56 +35,77 @@ func (d *Desk) Comparison(ctx context.Context, s *serving.Snapshot) (*report.Com
 	if err != nil && !errors.Is(err, hotel.ErrNotFound) {
 		return nil, err
 	}
-	if run.Trials, err = d.bench.trials(ctx, inputs, func() (report.Trials, error) { return d.try(ctx, s) }); err != nil {
+	run.Trials, err = simulated(ctx, d, s, d.simulations.trials, "", func(h hotel.History, table *zakrules.Table, asOf hotel.Date) (report.Trials, error) {
+		return report.Try(ctx, s.Property, h, table, asOf)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return report.Compare(run), nil
 }
 
-func (d *Desk) try(ctx context.Context, s *serving.Snapshot) (report.Trials, error) {
+// LiveCost simulates what a policy that follows the rule table earns beside the
+// optimiser. It is nil for any other. The first call for a run takes seconds.
+func (d *Desk) LiveCost(ctx context.Context, s *serving.Snapshot, policy string) (*report.Cost, error) {
+	if !report.FollowsTable(policy) {
+		return nil, nil
+	}
+	return simulated(ctx, d, s, d.simulations.costs, policy, func(h hotel.History, table *zakrules.Table, asOf hotel.Date) (*report.Cost, error) {
+		return report.SimulateCost(ctx, features.NewMorning(s.Property, h, asOf), table, policy)
+	})
+}
+
+// simulations run one at a time, since each takes every core, and the latest are kept.
+type simulations struct {
+	turn   *semaphore.Weighted
+	trials *lru.Cache[string, report.Trials]
+	costs  *lru.Cache[string, *report.Cost]
+}
+
+func newSimulations() simulations {
+	const kept = 256
+	trials, _ := lru.New[string, report.Trials](kept) // it refuses only a size below one
+	costs, _ := lru.New[string, *report.Cost](kept)
+	return simulations{semaphore.NewWeighted(1), trials, costs}
+}
+
+// simulated returns what simulate makes of the history and table of a snapshot's run,
+// or of today's before the first. It is kept until the run or the property's data changes.
+func simulated[T any](ctx context.Context, d *Desk, s *serving.Snapshot, kept *lru.Cache[string, T], name string,
+	simulate func(hotel.History, *zakrules.Table, hotel.Date) (T, error)) (result T, err error) {
+	id, asOf := s.Property.ID, cmp.Or(s.Run.AsOf, s.Property.Today(d.Now()))
+	key, err := db.Read(ctx, d.Store, id, func(tx *db.Tx) (string, error) {
+		return fmt.Sprintln(id, name, asOf, s.Run.ID, s.Run.StartedAt.UnixNano(), tx.Revision), nil
+	})
+	if known, ok := kept.Get(key); ok || err != nil {
+		return known, err
+	}
+	if err := d.simulations.turn.Acquire(ctx, 1); err != nil {
+		return result, err
+	}
+	defer d.simulations.turn.Release(1)
+	if known, ok := kept.Get(key); ok {
+		return known, nil
+	}
 	var history hotel.History
-	var table *zakrules.Table
-	err := d.Store.View(ctx, s.Property.ID, func(tx *db.Tx) (err error) {
-		if history, err = tx.WholeHistory(ctx, s.Run.AsOf); err != nil {
-			return err
+	table, err := db.Read(ctx, d.Store, id, func(tx *db.Tx) (_ *zakrules.Table, err error) {
+		if history, err = tx.WholeHistory(ctx, asOf); err != nil {
+			return nil, err
 		}
-		if table, err = tx.TableVersion(ctx, s.Calendar.TableVersion); err == nil {
-			table, err = tx.TableAsOf(ctx, table, s.Run.AsOf)
+		if s.Calendar == nil {
+			return tx.Table(ctx, asOf)
 		}
-		return err
+		table, err := tx.TableVersion(ctx, s.Calendar.TableVersion)
+		if err != nil {
+			return nil, err
+		}
+		return tx.TableAsOf(ctx, table, asOf)
 	})
 	if err != nil {
-		return report.Trials{}, err
+		return result, err
 	}
-	return report.Try(ctx, s.Property, history, table, s.Run.AsOf)
-}
-
-// bench runs trials one at a time, since each takes every core, and keeps the latest.
-type bench struct {
-	turn *semaphore.Weighted
-	done *lru.Cache[string, report.Trials]
-}
-
-func newBench() bench {
-	const kept = 256
-	done, _ := lru.New[string, report.Trials](kept) // it refuses only a size below one
-	return bench{semaphore.NewWeighted(1), done}
-}
-
-func (b bench) trials(ctx context.Context, inputs string, try func() (report.Trials, error)) (report.Trials, error) {
-	if t, ok := b.done.Get(inputs); ok {
-		return t, nil
+	if result, err = simulate(history, table, asOf); err == nil {
+		kept.Add(key, result)
 	}
-	if err := b.turn.Acquire(ctx, 1); err != nil {
-		return report.Trials{}, err
-	}
-	defer b.turn.Release(1)
-	if t, ok := b.done.Get(inputs); ok {
-		return t, nil
-	}
-	t, err := try()
-	if err == nil {
-		b.done.Add(inputs, t)
-	}
-	return t, err
+	return result, err
 }

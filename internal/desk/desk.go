@@ -24,12 +24,12 @@ type Desk struct {
 	Log    *slog.Logger
 	Now    func() time.Time
 
-	bench bench
+	simulations simulations
 }
 
 // New returns a desk that tells the time with now.
 func New(store *db.Store, log *slog.Logger, now func() time.Time) *Desk {
-	return &Desk{Cache: serving.NewCache(store, log, now), Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now, bench: newBench()}
+	return &Desk{Cache: serving.NewCache(store, log, now), Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now, simulations: newSimulations()}
 }
 
 // change is Store.Change for anything that alters what is served. The next

@@ -34,9 +34,12 @@ func (d *Desk) RuleVersions(ctx context.Context, id string) ([]db.TableChange, e
 // Revision says how a change of the table is to be made.
 type Revision struct {
 	DryRun bool
-	// Seen, if set, is the version that its author looked at. If there is a newer one, the change is refused.
-	Seen *int
+	// Seen, if set, is the RulesTag of the version that its author looked at. If there is a newer one, the change is refused.
+	Seen Seen
 }
+
+// RulesTag is the ETag of a version of the table.
+func RulesTag(version int) string { return fmt.Sprintf(`"rules-%d"`, version) }
 
 // RulesChange is a rule table after a change. A dry run's has the present version's number.
 type RulesChange struct {
@@ -49,7 +52,11 @@ type RulesChange struct {
 
 // TableUse returns where a snapshot's property puts its table to use.
 func TableUse(s *serving.Snapshot) pricing.TableUse {
-	return pricing.TableUse{Guardrails: s.Property.Guardrails, Live: s.Property.LivePolicy, Calendar: s.Calendar, Overrides: s.Overrides}
+	live := s.Property.LivePolicy
+	if sheet, _ := s.Live(); sheet != nil {
+		live = sheet.Policy
+	}
+	return pricing.TableUse{Guardrails: s.Property.Guardrails, Live: live, Calendar: s.Calendar, Overrides: s.Overrides}
 }
 
 // ImportRules applies an uploaded table, whole or in part.
@@ -90,8 +97,8 @@ func (d *Desk) changeRules(ctx context.Context, actor, id, note string, r Revisi
 		if change.Before, err = tx.Table(ctx, hotel.MaxDate); err != nil {
 			return err
 		}
-		if r.Seen != nil && *r.Seen != change.Before.Version {
-			return hotel.Conflictf("the table has changed since you opened it, and is now at version %d; nothing was saved, so look it over and send your change again", change.Before.Version)
+		if !r.Seen.Matches(RulesTag(change.Before.Version)) {
+			return hotel.Changedf("the table has changed since you opened it, and is now at version %d; nothing was saved, so look it over and send your change again", change.Before.Version)
 		}
 		if change.Table, err = next(tx, change.Before); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/publish"
+	"pricer/internal/report"
 	"pricer/internal/serving"
 	"pricer/jobs"
 )
@@ -26,7 +27,8 @@ func (d *Desk) Runs(ctx context.Context, id string, limit int) ([]db.Run, error)
 type Proposal struct {
 	Run db.Run `json:"run"`
 	serving.Rates
-	Changes serving.Changes `json:"changes" doc:"Every night whose rate would change."`
+	Changes       serving.Changes `json:"changes" doc:"Every night whose rate would change."`
+	SimulatedCost *report.Cost    `json:"simulated_cost,omitempty" doc:"In a preview of the table or an imitator: its simulated revenue beside the optimiser's."`
 }
 
 // Pending returns the prices that wait for approval, or hotel.ErrNotFound.
@@ -43,9 +45,21 @@ func (d *Desk) Pending(ctx context.Context, id string) (*Proposal, error) {
 	return d.propose(ctx, id, waiting)
 }
 
-// PreviewPolicy returns the prices that making policy live would put on sale.
+// PreviewPolicy returns the prices that making policy live would put on sale, and what they may cost.
 func (d *Desk) PreviewPolicy(ctx context.Context, id, policy string) (*Proposal, error) {
-	return d.propose(ctx, id, func(gate *publish.Gate) (*publish.Candidate, error) { return gate.PreviewPolicy(ctx, policy) })
+	s, err := d.Priced(ctx, id, 0)
+	if err != nil {
+		return nil, err
+	}
+	cost, err := d.LiveCost(ctx, s, policy)
+	if err != nil {
+		return nil, err
+	}
+	p, err := d.propose(ctx, id, func(gate *publish.Gate) (*publish.Candidate, error) { return gate.PreviewPolicy(ctx, policy) })
+	if err == nil {
+		p.SimulatedCost = cost
+	}
+	return p, err
 }
 
 func (d *Desk) propose(ctx context.Context, id string, find func(*publish.Gate) (*publish.Candidate, error)) (*Proposal, error) {
@@ -62,7 +76,7 @@ func (d *Desk) propose(ctx context.Context, id string, find func(*publish.Gate) 
 		if err != nil {
 			return nil, err
 		}
-		return &Proposal{c.Run, *rates, serving.Compare(gate.OnSale(), c.Prices, tx.Property.Currency)}, nil
+		return &Proposal{Run: c.Run, Rates: *rates, Changes: serving.Compare(gate.OnSale(), c.Prices, tx.Property.Currency)}, nil
 	})
 }
 

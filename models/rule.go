@@ -21,7 +21,7 @@ func (r Rule) Condition() string {
 
 // Readable is a Model that consists of rules.
 type Readable interface {
-	// Rules returns them all, the weightiest first.
+	// Rules returns them all: those with most of the manager's decisions first, and then the weightiest.
 	Rules() []Rule
 	// RuleFor returns the one that answers a state.
 	RuleFor(v *Vector) Rule

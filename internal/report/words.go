@@ -91,7 +91,7 @@ func rmse(share *float64) string {
 	return chart.Number(100**share, 2) + "%"
 }
 
-// mainRules returns as many of a model's weightiest rules as a person will read.
+// mainRules returns as many of a model's first rules as a person will read.
 func mainRules(r *diagnose.Report) []models.Rule {
 	const shown = 12
 	return r.Rules[:min(shown, len(r.Rules))]

@@ -35,7 +35,7 @@ type Report struct {
 	LearningCurve []CurvePoint   `json:"learning_curve" doc:"Errors as the training set grows, each tested on the stay dates left out. The last point is pairs_used, train_rmse and cv_rmse."`
 	Surfaces      []Surface      `json:"surfaces" doc:"How the adjustment responds to two inputs, with the others held at a typical state."`
 	Roughness     float64        `json:"roughness" doc:"Mean roughness of the surfaces."`
-	Rules         []models.Rule  `json:"rules,omitempty" doc:"For the tree only: its rules in words, the weightiest first."`
+	Rules         []models.Rule  `json:"rules,omitempty" doc:"For the tree only: its rules in words, those with most of the manager's decisions first."`
 	Coverage      *Coverage      `json:"coverage,omitempty" doc:"For the table only: the past states in each cell."`
 }
 

@@ -41,6 +41,7 @@ func TestThresholdsAreWordedInTheHotelsUnits(t *testing.T) {
 		"when competitors' rates are up to 90% of the base BAR":  func(s *features.State) bool { return *s.CompetitorRate < 0.9*s.BaseBAR },
 		"when the price is over 105% of last year's":             func(s *features.State) bool { return *s.PriceTY > 1.05**s.PriceLY },
 		"when pickup is over +1.0 rooms a day against last year": func(s *features.State) bool { return *s.PickupTY > *s.PickupLY+1 },
+		"when the price is 100% to 105% of last year's":          func(s *features.State) bool { return *s.PriceTY > *s.PriceLY && *s.PriceTY < 1.05**s.PriceLY },
 		"when the hotel is a resort":                             func(s *features.State) bool { return s.HotelType == "resort" },
 		"when competitors' rates are unknown":                    func(s *features.State) bool { return s.CompetitorRate == nil },
 	} {

@@ -13,7 +13,7 @@ import (
 	"pricer/models"
 )
 
-// Rules returns a rule for each leaf, the weightiest first. Every state meets exactly one.
+// Rules returns a rule for each leaf, in the order of models.Readable. Every state meets exactly one.
 func (t *Tree) Rules() []models.Rule {
 	var rules []models.Rule
 	var walk func(at int, b box)
@@ -29,7 +29,7 @@ func (t *Tree) Rules() []models.Rule {
 		walk(n.Right, right)
 	}
 	walk(0, everywhere())
-	slices.SortStableFunc(rules, func(a, b models.Rule) int { return cmp.Compare(b.Share, a.Share) })
+	slices.SortStableFunc(rules, func(a, b models.Rule) int { return cmp.Or(b.Decisions-a.Decisions, cmp.Compare(b.Share, a.Share)) })
 	return rules
 }
 
@@ -136,7 +136,7 @@ type phrasing struct {
 var phrasings = [models.Margins]phrasing{
 	features.Pace:        {"the books are", "ahead of last year", "not ahead of last year", "%s of last year's", percent},
 	features.Price:       {"the price is", "above last year's", "not above last year's", "%s of last year's", percent},
-	features.Pickup:      {"pickup is", "slower than last year", "no slower than last year", "such that last year's was %s of it", percent},
+	features.Pickup:      {"pickup is", "slower than last year", "no slower than last year", "%s of last year's", percent},
 	features.Outlook:     {"the forecast is", "above last year's rooms", "not above last year's rooms", "%s of last year's rooms", percent},
 	features.Competition: {"competitors' rates are", "above the base BAR", "not above the base BAR", "%s of the base BAR", percent},
 	features.Elastic:     {"elasticity is", "over 1", "up to 1", "%s", func(ratio float64) string { return strconv.FormatFloat(ratio, 'f', 2, 64) }},
@@ -160,16 +160,23 @@ func (b *box) factor(factor int, everUnknown bool) string {
 	}
 	unknown := everUnknown && sign.holds(0) && margin.holds(0) && gap.holds(0)
 	var parts []string
-	switch { // a sign goes without saying beside a margin that implies it
-	case !minus && margin.low < 0:
+	switch bounded := margin.hasLow() || margin.hasHigh(); { // beside a margin, a sign is one more bound
+	case !minus && bounded:
+		margin.low = max(margin.low, 0)
+	case !plus && bounded:
+		margin.high = min(margin.high, 0)
+	case !minus:
 		parts = append(parts, p.plus)
-	case !plus && margin.high > 0:
+	case !plus:
 		parts = append(parts, p.minus)
+	}
+	if factor == features.Pickup { // its inputs set last year against this one
+		margin, gap = span{-margin.high, -margin.low}, span{-gap.high, -gap.low}
 	}
 	if words := margin.words(func(m float64) string { return p.unit(ratio(m)) }); words != "" {
 		parts = append(parts, fmt.Sprintf(p.margin, words))
 	}
-	if words := (span{-gap.high, -gap.low}).words(func(g float64) string { return fmt.Sprintf("%+.1f", 2*math.Sinh(g)) }); words != "" {
+	if words := gap.words(func(g float64) string { return fmt.Sprintf("%+.1f", 2*math.Sinh(g)) }); words != "" {
 		parts = append(parts, words+" rooms a day against last year")
 	}
 	if parts == nil {

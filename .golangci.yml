@@ -34,6 +34,13 @@ linters:
             - { pkg: pricer/jobs, desc: adapters point in }
             - { pkg: pricer/api, desc: adapters point in }
             - { pkg: pricer/internal, desc: adapters point in }
+        publish:
+          list-mode: lax
+          files: ["${base-path}/internal/publish/**", "${base-path}/internal/serving/**", "!$test"]
+          deny:
+            - { pkg: pricer/jobs, desc: jobs call the gate }
+            - { pkg: pricer/internal/desk, desc: adapters point in }
+            - { pkg: pricer/api, desc: adapters point in }
         market:
           list-mode: lax
           files: ["${base-path}/internal/market/**", "!$test"]
@@ -48,13 +55,19 @@ linters:
           msg: pure packages take time as an argument
         - pattern: ^rand\.(Int|Uint|Float|Norm|Exp|Perm|Shuffle|N$)
           msg: pure packages use a seeded source
+        - pattern: \.AppendPublication$
+          msg: only the gate in internal/publish changes what is on sale
     misspell:
       ignore-rules: [cancelation]
   exclusions:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
+        text: pure packages
         path-except: ^(hotel|features|zakrules|models|pricing)/
+      - linters: [forbidigo]
+        text: only the gate
+        path: ^internal/publish/gate\.go$
       - linters: [forbidigo]
         path: _test\.go$
 

@@ -37,9 +37,11 @@ func newClient(t *testing.T) client {
 }
 
 // serverOn starts one more server on a database.
-func serverOn(t *testing.T, store *db.Store) client {
+func serverOn(t *testing.T, store *db.Store) client { return serverAt(t, store, time.Now) }
+
+func serverAt(t *testing.T, store *db.Store, now func() time.Time) client {
 	t.Helper()
-	d := desk.New(store, slog.New(slog.NewTextHandler(t.Output(), nil)), time.Now)
+	d := desk.New(store, slog.New(slog.NewTextHandler(t.Output(), nil)), now)
 	var following sync.WaitGroup
 	following.Go(func() { d.Follow(t.Context()) })
 	t.Cleanup(following.Wait)

@@ -104,23 +104,25 @@ func onlyFuture(m *features.Morning) finding {
 	return saw("The reservations hold %.0f room nights to come and hardly any past stays, so there is nothing to measure them against. Import the last year or two as well, with cancellations.", all)
 }
 
-// staysMissing finds the last four weeks at a fraction of the same weeks last year.
+// staysMissing finds the last four weeks, or the last half year, at a fraction of the same nights last year.
 func staysMissing(m *features.Morning) finding {
-	const fraction, busy = 0.3, 0.2
-	first := m.AsOf - longestWindow
-	_, now := finals(m, first, m.AsOf)
-	_, then := finals(m, first.LastYear(), m.AsOf.LastYear())
-	if then < busy*longestWindow*float64(m.Property.Rooms) || now > fraction*then {
-		return finding{}
+	const fraction = 0.3
+	for _, span := range []struct{ weeks, leastOccupancy float64 }{{4, 0.2}, {26, 0.1}} {
+		first := m.AsOf.Add(-7 * int(span.weeks))
+		_, now := finals(m, first, m.AsOf)
+		_, then := finals(m, first.LastYear(), m.AsOf.LastYear())
+		if then >= span.leastOccupancy*7*span.weeks*float64(m.Property.Rooms) && now <= fraction*then {
+			return saw("The last %.0f weeks have %.0f room nights, against %.0f a year earlier. The file may have been cut short; import the rest.", span.weeks, now, then)
+		}
 	}
-	return saw("The last four weeks have %.0f room nights, against %.0f a year earlier. The file may have been cut short; import the rest.", now, then)
+	return finding{}
 }
 
 // ceilingTooLow finds a hotel that looks sold out at about half its rooms, as a
 // busy one does when rows are missing throughout: its fullest nights crowd under
 // one figure, closer than chance would put them, while the others spread out below.
 func ceilingTooLow(m *features.Morning) finding {
-	const margin, crowding = 0.12, 0.25
+	const margin, crowding, deviations = 0.12, 0.35, 1.4
 	if m.FirstNight() > m.AsOf.LastYear() {
 		return finding{}
 	}
@@ -128,7 +130,7 @@ func ceilingTooLow(m *features.Morning) finding {
 	slices.Sort(nights)
 	at := func(percent int) float64 { return nights[len(nights)*percent/100] }
 	top, rest := at(95)-at(70), at(70)-at(20)
-	if math.Abs(at(95)/float64(m.Property.Rooms)-0.5) > margin || top == 0 || top > min(crowding*rest, math.Sqrt(at(95))) {
+	if math.Abs(at(95)/float64(m.Property.Rooms)-0.5) > margin || top == 0 || top > min(crowding*rest, deviations*math.Sqrt(at(95))) {
 		return finding{}
 	}
 	return saw("The hotel looks sold out at about %.0f rooms, and is set to %d. Rows may be missing from the file; import them, or correct the number of rooms.", at(95), m.Property.Rooms)

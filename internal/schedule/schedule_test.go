@@ -37,6 +37,8 @@ func TestOnceALocalDay(t *testing.T) {
 		"clocks go back":           {"Europe/Berlin", "30 2 * * *", "2026-10-24 00:00", nil, []string{"24 02:30", "25 02:30", "26 02:30"}},
 		"midnight is skipped":      {"America/Santiago", "0 0 * * *", "2026-09-04 12:00", nil, []string{"05 00:00", "06 01:00", "07 00:00"}},
 		"fires every hour":         {"UTC", "0 * * * *", "2026-05-10 22:30", nil, []string{"10 23:00", "11 00:00", "12 00:00", "13 00:00"}},
+		"Sunday is 7 too":          {"UTC", "0 3 * * 7", "2026-05-09 00:00", nil, []string{"10 03:00"}},
+		"a range up to 7":          {"UTC", "0 3 * * 6-7", "2026-05-09 00:00", nil, []string{"09 03:00", "10 03:00"}},
 		"off":                      {"UTC", "off", "2026-05-10 00:00", nil, nil},
 		"after downtime": {"UTC", "0 3 * * *", "2026-05-10 00:00",
 			func(now time.Time) bool { return now.Day() == 11 || now.Day() == 12 && now.Hour() < 9 }, []string{"10 03:00", "12 09:00"}},

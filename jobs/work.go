@@ -142,7 +142,7 @@ func (w *runWorker) Work(ctx context.Context, job *river.Job[Request]) error {
 	run, err := w.run(ctx, job.Args)
 	log := w.log.With("property", job.Args.Property, "as_of", job.Args.AsOf.String())
 	switch {
-	case errors.Is(err, hotel.ErrInvalid): // trying again cannot help until the data changes
+	case errors.Is(err, hotel.ErrInvalid), errors.Is(err, hotel.ErrConflict): // trying again cannot help until the data changes
 		log.Error("run failed", "error", err)
 	case err != nil:
 		log.Error("run failed", "error", err, "attempt", job.Attempt)

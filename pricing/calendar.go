@@ -90,8 +90,8 @@ func (c *Calendar) CheckSellable(policy string) error {
 	return nil
 }
 
-// PriceList returns the rates of the sheet that serves when policy is live, with the overrides in their place.
-func (c *Calendar) PriceList(policy string, overrides []hotel.Override) hotel.PriceList {
+// PriceList returns the rates of the sheet that serves when policy is live.
+func (c *Calendar) PriceList(policy string, _ []hotel.Override) hotel.PriceList {
 	sheet, _ := c.Serving(policy)
 	return c.list(sheet)
 }

@@ -131,9 +131,11 @@ func (c *Cache) reload(ctx context.Context, id string, s *entry) (*Snapshot, err
 	}
 	fresh, err := c.load(ctx, id, old)
 	switch {
-	case err == nil:
-		s.held.Store(&loaded{fresh, changes})
-		return fresh, nil
+	case fresh != nil:
+		if s.held.Store(&loaded{fresh, changes}); err == nil {
+			return fresh, nil
+		}
+		old = fresh
 	case held == nil || errors.Is(err, hotel.ErrNotFound):
 		s.held.Store(nil)
 		return nil, err
@@ -144,7 +146,7 @@ func (c *Cache) reload(ctx context.Context, id string, s *entry) (*Snapshot, err
 }
 
 // load first publishes the end of any override whose midnight has passed, so that
-// this does not wait for a worker.
+// this does not wait for a worker. If that fails, it returns the snapshot too.
 func (c *Cache) load(ctx context.Context, id string, old *Snapshot) (*Snapshot, error) {
 	read := func(tx *db.Tx) (*Snapshot, error) { return Load(ctx, tx, old) }
 	s, err := db.Read(ctx, c.store, id, read)
@@ -152,7 +154,7 @@ func (c *Cache) load(ctx context.Context, id string, old *Snapshot) (*Snapshot, 
 		return s, err
 	}
 	if err := publish.Expire(ctx, c.store, id, c.now); err != nil {
-		return nil, err
+		return s, err
 	}
 	return db.Read(ctx, c.store, id, read)
 }

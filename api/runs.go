@@ -79,8 +79,8 @@ func (s *Server) runRoutes() {
 			return answer(s.desk.Approve(ctx, actor(ctx), in.ID, in.Run))
 		})
 	route(s, call{"get-audit-log", http.MethodGet, propertyPath + "/audit", db.ReadRole, tag, "List who changed what"},
-		func(ctx context.Context, in *LimitParams) (*body[AuditLog], error) {
-			entries, err := s.desk.AuditLog(ctx, in.ID, in.Limit)
+		func(ctx context.Context, in *pageParams) (*body[AuditLog], error) {
+			entries, err := s.desk.AuditLog(ctx, in.ID, in.Before, in.Limit)
 			return answer(AuditLog{entries}, err)
 		})
 }

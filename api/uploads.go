@@ -2,12 +2,14 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"pricer/db"
-	"pricer/internal/desk"
+	"pricer/hotel"
+	"pricer/internal/ingest"
 	"pricer/internal/ingest/records"
 	"pricer/internal/ingest/tabular"
 )
@@ -29,22 +31,25 @@ func (p *FileParams) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-func (p *FileParams) upload() (desk.Upload, error) {
+func (p *FileParams) upload() (ingest.Upload, error) {
 	body, name, err := p.request.file()
-	return desk.Upload{Body: body, Name: name, DryRun: p.DryRun, Options: records.Options{Sheet: p.Sheet}}, err
+	return ingest.Upload{Body: body, Options: records.Options{Name: name, DryRun: p.DryRun, Sheet: p.Sheet}}, err
 }
 
 type uploadParams struct {
 	FileParams
-	Map         []string      `query:"map,explode" doc:"field=Header, for a column whose name is not known. Remembered for the property."`
-	Status      []string      `query:"status,explode" doc:"Word=confirmed, cancelled, no_show or ignore, for a status that is not known. Remembered too."`
-	DateOrder   tabular.Order `query:"date_order" enum:"day-first,month-first" doc:"How to read 03/04/2026, where the file does not show it."`
-	Decimal     string        `query:"decimal" enum:"point,comma" doc:"The decimal mark, where the file does not show it."`
-	Hotel       string        `query:"hotel" doc:"The hotel to take from a file of several."`
-	ShoppedOn   DateParam     `query:"shopped_on" doc:"The day of competitor rates that have none."`
-	MadeOn      DateParam     `query:"made_on" doc:"The day of forecasts that have none."`
-	DecidedOn   DateParam     `query:"decided_on" doc:"The day of decisions that have none."`
-	SkipBadRows bool          `query:"skip_bad_rows" doc:"Store the good rows and list the others, rather than refuse them all."`
+	Map          []string      `query:"map,explode" doc:"field=Header, for a column whose name is not known. Remembered for the property."`
+	Status       []string      `query:"status,explode" doc:"Word=confirmed, cancelled, no_show or ignore, for a status that is not known. Remembered too."`
+	DateOrder    tabular.Order `query:"date_order" enum:"day-first,month-first" doc:"How to read 03/04/2026, where the file does not show it."`
+	Decimal      string        `query:"decimal" enum:"point,comma" doc:"The decimal mark, where the file does not show it."`
+	Hotel        string        `query:"hotel" doc:"The hotel to take from a file of several."`
+	ShoppedOn    DateParam     `query:"shopped_on" doc:"The day of competitor rates that have none."`
+	MadeOn       DateParam     `query:"made_on" doc:"The day of forecasts that have none."`
+	DecidedOn    DateParam     `query:"decided_on" doc:"The day of decisions that have none."`
+	SkipBadRows  bool          `query:"skip_bad_rows" doc:"Store the good rows and list the others, rather than refuse them all."`
+	Complete     string        `query:"complete" enum:"true,false" doc:"Whether the reservations are all that stand in their span, so that the stored ones that they lack are cancelled. Remembered for files of the same layout."`
+	CompleteFrom DateParam     `query:"complete_from" doc:"The first night that a complete upload covers, if its records are not to show it."`
+	CompleteTo   DateParam     `query:"complete_to" doc:"The last such night."`
 }
 
 // Imports are a property's uploads, newest first.
@@ -52,9 +57,20 @@ type Imports struct {
 	Imports []db.Import `json:"imports"`
 }
 
-type listImports struct {
+// pageParams page through a list that has the newest first.
+type pageParams struct {
 	LimitParams
 	Before int64 `query:"before" minimum:"0" doc:"List those with a lower id, to page back."`
+}
+
+// Mappings are what a hotel has said about its files, newest first.
+type Mappings struct {
+	Mappings []db.RememberedMapping `json:"mappings"`
+}
+
+type mappingParams struct {
+	PropertyParam
+	Mapping int64 `path:"mapping"`
 }
 
 type importParams struct {
@@ -63,13 +79,13 @@ type importParams struct {
 }
 
 func (s *Server) uploadRoutes() {
-	uploadRoute[records.ReservationRecord](s, records.Reservations, "Add or correct reservations")
-	uploadRoute[records.BARRecord](s, records.BAR, "Set the hotel's own BAR")
-	uploadRoute[records.CompetitorRateRecord](s, records.CompetitorRates, "Add shopped competitor rates")
-	uploadRoute[records.ForecastRecord](s, records.Forecasts, "Add the hotel's own forecasts")
-	uploadRoute[records.DecisionRecord](s, records.Decisions, "Log the revenue manager's decisions")
+	uploadRoute[records.ReservationRecord](s, hotel.ReservationRecords, "Add or correct reservations")
+	uploadRoute[records.BARRecord](s, hotel.BARRecords, "Set the hotel's own BAR")
+	uploadRoute[records.CompetitorRateRecord](s, hotel.CompetitorRateRecords, "Add shopped competitor rates")
+	uploadRoute[records.ForecastRecord](s, hotel.ForecastRecords, "Add the hotel's own forecasts")
+	uploadRoute[records.DecisionRecord](s, hotel.DecisionRecords, "Log the revenue manager's decisions")
 	route(s, call{"list-imports", http.MethodGet, propertyPath + "/imports", db.ReadRole, dataTag, "List the imports"},
-		func(ctx context.Context, in *listImports) (*body[Imports], error) {
+		func(ctx context.Context, in *pageParams) (*body[Imports], error) {
 			imports, err := s.desk.Imports(ctx, in.ID, in.Before, in.Limit)
 			return answer(Imports{imports}, err)
 		})
@@ -77,10 +93,32 @@ func (s *Server) uploadRoutes() {
 		func(ctx context.Context, in *importParams) (*body[db.Undone], error) {
 			return answer(s.desk.UndoImport(ctx, actor(ctx), in.ID, in.Import))
 		})
+	route(s, call{"list-mappings", http.MethodGet, propertyPath + "/mappings", db.ReadRole, dataTag, "List what imports remember about the hotel's files"},
+		func(ctx context.Context, in *PropertyParam) (*body[Mappings], error) {
+			mappings, err := s.desk.Mappings(ctx, in.ID)
+			return answer(Mappings{mappings}, err)
+		})
+	route(s, call{"remove-mapping", http.MethodDelete, propertyPath + "/mappings/{mapping}", db.WriteRole, dataTag, "Forget a mapping"},
+		func(ctx context.Context, in *mappingParams) (*struct{}, error) {
+			return nil, s.desk.ForgetMapping(ctx, actor(ctx), in.ID, in.Mapping)
+		})
 	s.ruleRoutes()
 }
 
-func uploadRoute[Record any](s *Server, kind records.Kind, summary string) {
+// withQuestions lists an import's questions one by one in its problem document, for programs to answer.
+func withQuestions(err error) error {
+	open, asked := errors.AsType[*records.Unsettled](err)
+	if !asked {
+		return err
+	}
+	problem := newProblem(http.StatusUnprocessableEntity, open.Error())
+	for _, q := range open.Questions {
+		problem.Errors = append(problem.Errors, &huma.ErrorDetail{Message: q.Text, Value: q})
+	}
+	return problem
+}
+
+func uploadRoute[Record any](s *Server, kind hotel.RecordKind, summary string) {
 	c := call{"post-" + string(kind), http.MethodPost, propertyPath + "/" + string(kind), db.WriteRole, dataTag, summary}
 	route(s, c, func(ctx context.Context, in *uploadParams) (*body[*records.Report], error) {
 		upload, err := in.upload()
@@ -88,10 +126,15 @@ func uploadRoute[Record any](s *Server, kind records.Kind, summary string) {
 			return nil, err
 		}
 		upload.Options = records.Options{
+			Name: upload.Name, DryRun: in.DryRun, Span: hotel.Span{From: in.CompleteFrom.Date, To: in.CompleteTo.Date},
 			Kind: kind, Map: in.Map, Status: in.Status, DateOrder: in.DateOrder, Decimal: in.Decimal, Sheet: in.Sheet,
 			Hotel: in.Hotel, Dated: max(in.ShoppedOn.Date, in.MadeOn.Date, in.DecidedOn.Date), SkipBadRows: in.SkipBadRows,
 		}
-		return answer(s.desk.Import(ctx, actor(ctx), in.ID, upload))
+		if in.Complete != "" {
+			upload.Complete = new(in.Complete == "true")
+		}
+		report, err := s.desk.Import(ctx, actor(ctx), in.ID, upload)
+		return answer(report, withQuestions(err))
 	})
 	documentBody[[]Record](s, func(path *huma.PathItem) *huma.Operation { return path.Post }, c.path)
 }

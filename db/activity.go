@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"pricer/hotel"
-	"pricer/internal/ingest/records"
 )
 
 // Activity is the latest step of each kind in a property's daily round.
@@ -23,9 +22,9 @@ func (s *Store) Activities(ctx context.Context, ids []string) ([]Activity, error
 	return collect[Activity](s.Pool.Query(ctx, `
 		SELECT p.id,
 			(SELECT created_at FROM imports WHERE property = p.key AND kind = $2 AND undone_at IS NULL ORDER BY id DESC LIMIT 1),
-			(SELECT greatest(created_at, undone_at) FROM imports WHERE property = p.key AND added + changed > 0 ORDER BY id DESC LIMIT 1),
+			(SELECT greatest(created_at, undone_at) FROM imports WHERE property = p.key AND added + changed + lacking > 0 ORDER BY id DESC LIMIT 1),
 			EXISTS (SELECT FROM (SELECT * FROM runs WHERE property = p.key AND status = 'pending') p WHERE NOT `+readUndoneImport+`)
-		FROM properties p WHERE p.id = ANY ($1) ORDER BY p.id`, ids, records.Reservations))
+		FROM properties p WHERE p.id = ANY ($1) ORDER BY p.id`, ids, hotel.ReservationRecords))
 }
 
 // PropertyIDs lists every property's id, in order.

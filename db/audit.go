@@ -7,6 +7,7 @@ import (
 
 // AuditEntry records who changed what.
 type AuditEntry struct {
+	ID     int64     `json:"id"`
 	At     time.Time `json:"at"`
 	Actor  string    `json:"actor"`
 	Action string    `json:"action"`
@@ -19,8 +20,9 @@ func (tx *Tx) Audit(ctx context.Context, actor, action, detail string) error {
 	return err
 }
 
-// AuditLog returns the newest entries first.
-func (tx *Tx) AuditLog(ctx context.Context, limit int) ([]AuditEntry, error) {
+// AuditLog returns the newest entries first, starting below the id before, if that is not zero.
+func (tx *Tx) AuditLog(ctx context.Context, before int64, limit int) ([]AuditEntry, error) {
 	return collect[AuditEntry](tx.pg.Query(ctx, `
-		SELECT at, actor, action, detail FROM audit_log WHERE property = $1 ORDER BY id DESC LIMIT $2`, tx.key, limit))
+		SELECT id, at, actor, action, detail FROM audit_log WHERE property = $1 AND ($2::bigint = 0 OR id < $2) ORDER BY id DESC LIMIT $3`,
+		tx.key, before, limit))
 }

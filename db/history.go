@@ -6,7 +6,6 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/ingest/records"
 )
 
 // pastDays is how far before a run its competitor rates and forecasts are loaded:
@@ -20,19 +19,19 @@ func (tx *Tx) History(ctx context.Context, asOf hotel.Date) (h hotel.History, er
 		return h, err
 	}
 	since := asOf - pastDays
-	if err := barTable.each(ctx, tx, appendTo(&h.BAR), `true`); err != nil {
+	if err := BARTable.each(ctx, tx, appendTo(&h.BAR), `true`); err != nil {
 		return h, err
 	}
-	err = shopTable.each(ctx, tx, appendTo(&h.CompetitorRates),
+	err = CompetitorRateTable.each(ctx, tx, appendTo(&h.CompetitorRates),
 		`shopped_on < $2 AND shopped_on >= $3 AND date - shopped_on BETWEEN 0 AND $4`, asOf, since, hotel.Horizon+features.ShopLife)
 	if err != nil {
 		return h, err
 	}
 	unifySpellings(h.CompetitorRates)
-	if err := forecastTable.each(ctx, tx, appendTo(&h.Forecasts), `made_on < $2 AND date >= $3`, asOf, since); err != nil {
+	if err := ForecastTable.each(ctx, tx, appendTo(&h.Forecasts), `made_on < $2 AND date >= $3`, asOf, since); err != nil {
 		return h, err
 	}
-	return h, decisionTable.each(ctx, tx, appendTo(&h.Decisions), `decided_on < $2`, asOf)
+	return h, DecisionTable.each(ctx, tx, appendTo(&h.Decisions), `decided_on < $2`, asOf)
 }
 
 // Reservations returns the reservations booked before asOf, with all their
@@ -40,18 +39,18 @@ func (tx *Tx) History(ctx context.Context, asOf hotel.Date) (h hotel.History, er
 func (tx *Tx) Reservations(ctx context.Context, asOf hotel.Date) ([]hotel.Reservation, error) {
 	var most int
 	err := tx.pg.QueryRow(ctx, `SELECT coalesce(sum(added), 0) FROM imports WHERE property = $1 AND kind = $2 AND undone_at IS NULL`,
-		tx.key, records.Reservations).Scan(&most)
+		tx.key, hotel.ReservationRecords).Scan(&most)
 	if err != nil {
 		return nil, err
 	}
 	reservations := make([]hotel.Reservation, 0, most)
-	var several []records.Booking
-	err = reservationTable.each(ctx, tx, func(b *records.Booking) {
+	var several []hotel.Booking
+	err = ReservationTable.each(ctx, tx, func(b *hotel.Booking) {
 		if reservations = append(reservations, b.Reservation); b.More != nil {
 			several = append(several, *b)
 		}
 	}, `(booked_on < $2 OR id IS NOT NULL)`, asOf)
-	return records.Unfold(reservations, several), err
+	return hotel.Unfold(reservations, several), err
 }
 
 // unifySpellings keeps a competitor whose name was shopped in two letter cases

@@ -22,7 +22,7 @@ type Undone struct {
 
 // UndoImport leaves each record as the newest of the other imports that carried
 // it has it, and removes those that no other carried. Any import can be undone,
-// not only the last.
+// not only the last. The mappings that came with it are forgotten.
 func (tx *Tx) UndoImport(ctx context.Context, id int64, actor string) (Undone, error) {
 	found, err := collect[Import](tx.pg.Query(ctx, `SELECT `+importColumns+` FROM imports WHERE property = $1 AND id = $2`, tx.key, id))
 	switch {
@@ -33,7 +33,9 @@ func (tx *Tx) UndoImport(ctx context.Context, id int64, actor string) (Undone, e
 	case found[0].UndoneAt != nil:
 		return Undone{}, hotel.Conflictf("import %d is already undone", id)
 	}
-	if _, err := tx.pg.Exec(ctx, `UPDATE imports SET undone_at = now(), carried = '{}' WHERE id = $1`, id); err != nil {
+	if _, err := tx.pg.Exec(ctx, `
+		WITH forgotten AS (DELETE FROM import_mappings WHERE import = $1)
+		UPDATE imports SET undone_at = now(), carried = '{}' WHERE id = $1`, id); err != nil {
 		return Undone{}, err
 	}
 	u := undoing{Undone: Undone{Import: id}}
@@ -58,10 +60,10 @@ func (u *undoing) run(ctx context.Context, tx *Tx, undone Import) error {
 		return err
 	}
 	table := tableNames[undone.Kind]
-	var rows []rowHead
-	err := tx.eachRow(ctx, func(w *wire) {
-		var h rowHead
-		if h.read(w); len(rows) > 0 && rows[0].origin != h.origin {
+	var rows []RowHead
+	var h RowHead
+	err := tx.eachRow(ctx, append([]any{&h.at}, h.fields()...), func() {
+		if len(rows) > 0 && rows[0].origin != h.origin {
 			u.settle(rows)
 			rows = rows[:0]
 		}
@@ -95,24 +97,24 @@ func (u *undoing) loadCarriers(ctx context.Context, tx *Tx, undone Import) error
 
 // settle chooses which of one record's rows is in force: the one carried last,
 // passing over any that yields to a row that is still carried.
-func (u *undoing) settle(rows []rowHead) {
-	var winner rowHead
+func (u *undoing) settle(rows []RowHead) {
+	var winner RowHead
 	for _, h := range rows {
-		if u.carrier[h.yieldsTo] == 0 && u.carrier[h.seq] > u.carrier[winner.seq] {
+		if u.carrier[h.yieldsTo] == 0 && u.carrier[h.Seq] > u.carrier[winner.Seq] {
 			winner = h
 		}
 	}
 	for _, h := range rows {
 		switch {
-		case u.carrier[h.seq] == 0:
+		case u.carrier[h.Seq] == 0:
 			u.drop = append(u.drop, h.at)
-		case h.live && h.seq != winner.seq:
+		case h.live && h.Seq != winner.Seq:
 			u.retire = append(u.retire, h.at)
 		}
 	}
-	if winner.seq == 0 && len(rows) > 0 {
+	if winner.Seq == 0 && len(rows) > 0 {
 		u.Removed++
-	} else if winner.seq != 0 && !winner.live {
+	} else if winner.Seq != 0 && !winner.live {
 		u.Restored++
 		u.raise = append(u.raise, winner.at)
 	}

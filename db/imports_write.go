@@ -1,12 +1,8 @@
 package db
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io"
-	"maps"
-	"math/bits"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,141 +11,127 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"pricer/hotel"
-	"pricer/internal/ingest/records"
 )
 
-// importWriter is the state of one import as it is stored.
-type importWriter struct {
+// Effect is what a record does to the stored ones.
+type Effect int
+
+// The effects.
+const (
+	Adds     Effect = iota
+	Replaces        // the stored record gives way
+	Repeats         // the stored record says the same
+	Yields          // the stored record is newer, and stays
+)
+
+// Change is a record on its way into a table.
+type Change[T any] struct {
+	Record *T
+	Key    int64
+	Effect Effect
+	// Stored is the row that the record is a version of, unless it Adds.
+	Stored *Row[T]
+}
+
+// ImportWriter stores one import, a batch of changes at a time. Its Tx must not
+// be used otherwise until Wait has returned.
+type ImportWriter struct {
+	// Before is the last Seq of the earlier imports, and KnownUntil the latest activity that they showed.
+	Before     int64
+	KnownUntil hotel.Date
+
 	tx      *Tx
-	report  *records.Report
+	dryRun  bool
 	lastSeq int64
-	carried seqSet
+	carried SeqSet
+	copying errgroup.Group
 }
 
-func (w *importWriter) write(ctx context.Context, u *records.Upload, knownUntil hotel.Date) error {
-	switch u.Report.Kind {
-	case records.Reservations:
-		return reservationTable.write(ctx, w, u.Bookings(knownUntil), func(b *batch[records.Booking]) error { return w.matchAcross(ctx, u, b) })
-	case records.BAR:
-		return barTable.write(ctx, w, u.BAR(), nil)
-	case records.CompetitorRates:
-		return shopTable.write(ctx, w, u.CompetitorRates(), nil)
-	case records.Forecasts:
-		return forecastTable.write(ctx, w, u.Forecasts(), nil)
-	default:
-		return decisionTable.write(ctx, w, u.Decisions(), nil)
+// BeginImport starts an import. That of a dry run can look records up, and writes none.
+func (tx *Tx) BeginImport(ctx context.Context, kind hotel.RecordKind, dryRun bool) (*ImportWriter, error) {
+	w := &ImportWriter{tx: tx, dryRun: dryRun, carried: SeqSet{}}
+	err := tx.pg.QueryRow(ctx, `
+		SELECT coalesce((SELECT last_seq FROM imports WHERE property = $1 AND kind = $2 ORDER BY id DESC LIMIT 1), 0),
+			(SELECT max(active_on) FROM imports WHERE property = $1 AND undone_at IS NULL)`,
+		pgx.QueryExecModeCacheDescribe, tx.key, kind).Scan(&w.Before, &w.KnownUntil)
+	w.lastSeq = w.Before
+	return w, err
+}
+
+// Wait returns when the last batch has been written.
+func (w *ImportWriter) Wait() error { return w.copying.Wait() }
+
+// Write starts to store a batch. It keeps none of the changes, and Postgres
+// copies them in while the caller makes the next batch ready.
+func (t RecordTable[T]) Write(ctx context.Context, w *ImportWriter, changes []Change[T]) error {
+	if w.dryRun {
+		return nil
 	}
-}
-
-// rowHead is the columns that every table of records starts with.
-type rowHead struct {
-	key, seq, origin, yieldsTo int64
-	live                       bool
-	at                         pgtype.TID // where the row lies; valid while the property is locked
-}
-
-const headColumns = "key, seq, origin, yields_to, live"
-
-func (h *rowHead) fields(w *wire) {
-	w.bigint(&h.key)
-	w.bigint(&h.seq)
-	w.bigint(&h.origin)
-	w.bigint(&h.yieldsTo)
-	w.bool(&h.live)
-}
-
-// read reads "ctid," and the head's columns.
-func (h *rowHead) read(w *wire) {
-	at := w.next()
-	h.at = pgtype.TID{BlockNumber: be.Uint32(at), OffsetNumber: be.Uint16(at[4:]), Valid: true}
-	h.fields(w)
-}
-
-// write takes a feed's batches in turn. Postgres copies one in while the next
-// is made ready. lookAgain, if not nil, may revise the steps of a batch.
-func (t recordTable[T]) write(ctx context.Context, w *importWriter, feed records.Feed[T], lookAgain func(*batch[T]) error) (err error) {
-	var copying errgroup.Group
-	defer func() { err = errors.Join(err, copying.Wait()) }()
-	first, b := w.lastSeq == 0, &batch[T]{}
-	for groups, err := range feed.Batches {
-		if err != nil || !first && copying.Wait() != nil {
-			return err
+	var rows []Row[T]
+	var replaced []pgtype.TID
+	for i, c := range changes {
+		head := RowHead{Key: c.Key, Seq: w.lastSeq + 1, origin: w.lastSeq + 1, live: true}
+		switch c.Effect {
+		case Repeats:
+			w.carried.Add(c.Stored.Seq)
+			continue
+		case Replaces:
+			head.origin, replaced = c.Stored.origin, append(replaced, c.Stored.at)
+		case Yields:
+			head.origin, head.live, head.yieldsTo = c.Stored.origin, false, c.Stored.Seq
 		}
-		if b.reset(); !first {
-			err = t.lookUp(ctx, w.tx, b, keysOf(groups))
-		}
-		if b.merge(feed, groups); err == nil && !first && lookAgain != nil {
-			err = lookAgain(b)
-		}
-		if err != nil {
-			return err
-		}
-		rows, replaced := t.encode(w, b)
-		if rows.err != nil || copying.Wait() != nil {
-			return rows.err
-		}
-		if len(rows.out) > 0 && !w.report.DryRun {
-			copying.Go(func() error { return t.store(ctx, w.tx, rows.out, replaced) })
-		}
+		w.lastSeq++
+		w.carried.Add(head.Seq)
+		rows = append(slices.Grow(rows, len(changes)-i), Row[T]{*c.Record, head})
 	}
+	if err := w.Wait(); err != nil || len(rows) == 0 {
+		return err
+	}
+	w.copying.Go(func() error { return t.store(ctx, w.tx, rows, replaced) })
 	return nil
 }
 
-// encode returns a batch's new rows as COPY takes them, and where the rows that they replace lie.
-func (t recordTable[T]) encode(w *importWriter, b *batch[T]) (rows *wire, replaced []pgtype.TID) {
-	const usualRow = 192 // bytes
-	rows = &wire{out: make([]byte, 0, usualRow*len(b.steps))}
-	width, property := uint16(strings.Count(headColumns+",property,"+t.columns, ",")+1), int(w.tx.key)
-	var head rowHead
-	for i, step := range b.steps {
-		var old rowHead
-		if step.Effect != records.Adds {
-			old = b.heads[step.Stored]
-		}
-		if step.Effect == records.Replaces {
-			replaced = append(replaced, old.at)
-		}
-		var isNew bool
-		if head, isNew = w.take(step.Effect, b.keys[i], old); isNew {
-			rows.out = be.AppendUint16(rows.out, width)
-			head.fields(rows)
-			rows.int(&property)
-			t.fields(rows, step.Record)
-		}
-	}
-	return rows, replaced
-}
-
-// take counts a record, and returns the head of its row if it needs a new one.
-func (w *importWriter) take(effect records.Effect, key int64, old rowHead) (head rowHead, isNew bool) {
-	head = rowHead{key: key, seq: w.lastSeq + 1, origin: old.origin, live: true}
-	switch effect {
-	case records.Adds:
-		w.report.Added++
-		head.origin = head.seq
-	case records.Replaces:
-		w.report.Changed++
-	case records.Yields:
-		w.report.Unchanged++
-		head.live, head.yieldsTo = false, old.seq
-	case records.Repeats:
-		w.report.Unchanged++
-		w.carried.add(old.seq)
-		return old, false
-	}
-	w.lastSeq++
-	w.carried.add(head.seq)
-	return head, true
-}
-
-func (t recordTable[T]) store(ctx context.Context, tx *Tx, rows []byte, replaced []pgtype.TID) error {
+func (t RecordTable[T]) store(ctx context.Context, tx *Tx, rows []Row[T], replaced []pgtype.TID) error {
 	if err := tx.atRows(ctx, `UPDATE `+t.name+` SET live = false`, replaced); err != nil {
 		return err
 	}
-	const header, trailer = "PGCOPY\n\xff\r\n\x00\x00\x00\x00\x00\x00\x00\x00\x00", "\xff\xff"
-	_, err := tx.pg.Conn().PgConn().CopyFrom(ctx, io.MultiReader(strings.NewReader(header), bytes.NewReader(rows), strings.NewReader(trailer)),
-		`COPY `+t.name+` (`+headColumns+`, property, `+t.columns+`) FROM STDIN (FORMAT binary)`)
+	var row Row[T]
+	fields := append(append([]any{tx.key}, row.RowHead.fields()...), t.fields(&row.Record)...)
+	columns := strings.Fields(strings.ReplaceAll("property, "+headColumns+", "+t.columns, ",", " "))
+	_, err := tx.pg.CopyFrom(ctx, pgx.Identifier{t.name}, columns, pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
+		row = rows[i]
+		return fields, nil
+	}))
 	return err
+}
+
+// ImportFacts is what is kept of an import, besides what users see, to judge later ones by.
+type ImportFacts struct {
+	// ActiveOn is the latest day on which one of its reservations was booked, changed or cancelled.
+	ActiveOn hotel.Date
+	WithIDs  bool
+	// Digest, Layout and Reading are hashes of the file, of its header, and of what it was taken to mean.
+	Digest, Layout, Reading string
+}
+
+// Finish enters the import in the property's list, and sets its ID.
+func (w *ImportWriter) Finish(ctx context.Context, i *Import, facts ImportFacts) error {
+	if err := w.Wait(); err != nil {
+		return err
+	}
+	err := w.tx.pg.QueryRow(ctx, `
+		INSERT INTO imports (property, kind, source, actor, added, changed, unchanged, skipped, lacking,
+			active_on, with_ids, digest, layout, reading, carried, last_seq)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16) RETURNING id`,
+		w.tx.key, i.Kind, i.Source, i.Actor, i.Added, i.Changed, i.Unchanged, i.Skipped, i.Lacking,
+		facts.ActiveOn, facts.WithIDs, facts.Digest, facts.Layout, facts.Reading, w.carried.ranges(), w.lastSeq).Scan(&i.ID)
+	if err != nil {
+		return fmt.Errorf("listing the import: %w", err)
+	}
+	if i.Added+i.Changed+i.Lacking == 0 {
+		return nil
+	}
+	return w.tx.Revise(ctx)
 }
 
 // atRows runs an UPDATE or DELETE on the rows that lie at the given places.
@@ -160,31 +142,4 @@ func (tx *Tx) atRows(ctx context.Context, statement string, places []pgtype.TID)
 		}
 	}
 	return nil
-}
-
-// seqSet is a set of seqs, as a sparse bitmap.
-type seqSet map[int64]uint64
-
-func (s *seqSet) add(seq int64) {
-	if *s == nil {
-		*s = seqSet{}
-	}
-	(*s)[seq/64] |= 1 << (seq % 64)
-}
-
-func (s seqSet) has(seq int64) bool { return s[seq/64]&(1<<(seq%64)) != 0 }
-
-// ranges returns the first and last seq of each unbroken run, in order.
-func (s seqSet) ranges() []int64 {
-	ends := []int64{}
-	for _, word := range slices.Sorted(maps.Keys(s)) {
-		for set := s[word]; set != 0; set &= set - 1 {
-			if seq := word*64 + int64(bits.TrailingZeros64(set)); len(ends) > 0 && ends[len(ends)-1] == seq-1 {
-				ends[len(ends)-1] = seq
-			} else {
-				ends = append(ends, seq, seq)
-			}
-		}
-	}
-	return ends
 }

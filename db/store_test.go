@@ -39,7 +39,7 @@ func TestFailedChangeStoresNothing(t *testing.T) {
 	err := store.Change(t.Context(), "inn", func(tx *db.Tx) error {
 		return errors.Join(tx.Audit(t.Context(), "test", "wrote", ""), failure)
 	})
-	log, readErr := db.Read(t.Context(), store, "inn", func(tx *db.Tx) ([]db.AuditEntry, error) { return tx.AuditLog(t.Context(), 10) })
+	log, readErr := db.Read(t.Context(), store, "inn", func(tx *db.Tx) ([]db.AuditEntry, error) { return tx.AuditLog(t.Context(), 0, 10) })
 	if !errors.Is(err, failure) || readErr != nil || len(log) != 1 {
 		t.Errorf("got %v, then %v, %v", err, log, readErr)
 	}

@@ -13,6 +13,8 @@ type actView struct {
 	Overrides []overrideRange
 	Pending   *desk.Proposal
 	Audit     []db.AuditEntry
+	// OlderAudit is the id to page back from, if there are more.
+	OlderAudit int64
 }
 
 // overrideRange is a run of nights with the same override.
@@ -24,8 +26,11 @@ type overrideRange struct {
 func actPage(v *visit) (err error) {
 	const recent = 100
 	page := actView{Overrides: overrideRanges(v.Snapshot.OverridesWithin(hotel.Span{}))}
-	if page.Audit, err = v.desk.AuditLog(v.ctx(), v.id(), recent); err != nil {
+	if page.Audit, err = v.desk.AuditLog(v.ctx(), v.id(), v.before(), recent+1); err != nil {
 		return err
+	}
+	if len(page.Audit) > recent {
+		page.Audit, page.OlderAudit = page.Audit[:recent], page.Audit[recent-1].ID
 	}
 	if page.Pending, err = v.desk.Pending(v.ctx(), v.id()); err != nil && !errors.Is(err, hotel.ErrNotFound) {
 		return err

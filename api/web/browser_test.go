@@ -107,7 +107,7 @@ func TestFromAnExportToAnOverrideInABrowser(t *testing.T) {
 	b.load(enter("name", "Harbour Inn"), enter("rooms", "8"), enter("currency", "EUR"), enter("timezone", "UTC"), click("main button.primary"))
 
 	check(t, chromedp.Do(b.ctx, chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{file})))
-	b.sees("#preview .mapping", "Check-in → arrival")
+	b.sees("#columns", "Check-in")
 	b.sees("#preview .banner", "160 room nights stand, for 24,000.00 EUR")
 	b.load(click("button[value=import]"))
 	b.load(click("#run button"))

@@ -22,6 +22,13 @@ const (
 	inMemory  = 4 << 20
 )
 
+// discardForm removes the files that a form left on disk. The server does so only for the request that it made itself.
+func (v *visit) discardForm() {
+	if v.r.MultipartForm != nil {
+		_ = v.r.MultipartForm.RemoveAll() // nobody is left to tell
+	}
+}
+
 func (v *visit) parseForm() (err error) {
 	kind, _, _ := mime.ParseMediaType(v.r.Header.Get("Content-Type"))
 	if kind == "multipart/form-data" && v.Key != nil && v.Key.Has(db.WriteRole) {

@@ -65,6 +65,7 @@ func parseTemplates() map[string]*template.Template {
 		"asset":        func(name string) string { return Root + "/static/" + name + "?v=" + assetVersion },
 		"propertyLink": propertyLink,
 		"policies":     pricing.Names,
+		"plain":        inPageWords,
 		"fieldNumber":  fieldNumber,
 		"fieldPercent": fieldPercent,
 	}).ParseFS(files, "templates/*.html"))

@@ -9,6 +9,8 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/ingest"
+	"pricer/internal/ingest/records"
 	"pricer/internal/rulefile"
 	"pricer/pricing"
 	"pricer/zakrules"
@@ -105,7 +107,7 @@ func uploadRules(v *visit) error {
 	if f.err != nil {
 		return f.err
 	}
-	apply := func(upload desk.Upload) error {
+	apply := func(upload ingest.Upload) error {
 		options := rulefile.Options{Convention: zakrules.Convention(f.text("convention")), Fractions: rulefile.Fractions(f.text("fractions"))}
 		change, err := v.desk.ImportRules(v.ctx(), v.Key.Actor(), v.id(), upload, options, revision)
 		if err != nil || !revision.DryRun {
@@ -119,7 +121,7 @@ func uploadRules(v *visit) error {
 			effectView{&change.Effect, "What the file changes"}, change.Before.Version, upload.Name, string(edit)})
 	}
 	if previewed := f.text("previewed"); previewed != "" {
-		return apply(desk.Upload{Body: strings.NewReader(previewed), Name: f.text("name")})
+		return apply(ingest.Upload{Body: strings.NewReader(previewed), Options: records.Options{Name: f.text("name")}})
 	}
 	return v.withFile(apply)
 }

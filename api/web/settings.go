@@ -2,12 +2,14 @@ package web
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/ingest/tabular"
 )
 
 // settingsView fills a settings form.
@@ -18,16 +20,33 @@ type settingsView struct {
 
 func newPropertyPage(v *visit) error { return show(v, "new", settingsView{}) }
 
-var notInID = regexp.MustCompile(`[^a-z0-9]+`)
+// latinLetters are those that are no plain letter with an accent.
+var latinLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th", "ı", "i")
+
+// idFrom makes an id of a name: "Hôtel du Lac" is hotel-du-lac. A name in another
+// script gives too little to tell hotels apart, so its id is numbered until it is free.
+func idFrom(name string, taken []string) string {
+	const longest = 56
+	all := tabular.Words(latinLetters.Replace(strings.ToLower(name)))
+	words := slices.DeleteFunc(slices.Clone(all), func(word string) bool { return !hotel.ValidCode(word) })
+	id := strings.Join(words, "-")
+	id = strings.TrimSuffix(id[:min(len(id), longest)], "-")
+	if len(words) > 0 && len(words) == len(all) {
+		return id
+	} else if !strings.ContainsFunc(id, unicode.IsLetter) {
+		id = strings.TrimSuffix("hotel-"+id, "-")
+	}
+	for stem, n := id, 2; slices.Contains(taken, id); n++ {
+		id = stem + "-" + strconv.Itoa(n)
+	}
+	return id
+}
 
 func createProperty(v *visit) error {
 	f := v.fields()
 	settings := basics(f)
-	id := f.text("id")
-	if id == "" {
-		id = strings.Trim(notInID.ReplaceAllString(strings.ToLower(*settings.Name), "-"), "-")
-	}
 	taken, err := v.desk.Store.PropertyIDs(v.ctx())
+	id := cmp.Or(f.text("id"), idFrom(*settings.Name, taken))
 	switch {
 	case err != nil || f.err != nil:
 		return cmp.Or(err, f.err)

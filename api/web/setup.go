@@ -1,66 +1,88 @@
 package web
 
 import (
-	"errors"
+	"slices"
 	"strconv"
-	"strings"
 
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
 	"pricer/internal/ingest/records"
-	"pricer/internal/ingest/tabular"
 )
 
 type setupView struct {
 	settingsView
 	Kinds   []kind
 	Imports []db.Import
-	Runs    []db.Run
-	Preview preview
+	// OlderImports is the id to page back from, if there are more.
+	OlderImports int64
+	// Imported is the import that the visitor has just made, if any.
+	Imported *db.Import
+	Mappings []db.RememberedMapping
+	Runs     []db.Run
+	File     mappingView
 	// Today is the latest morning that can be run. OldData is the day of the
-	// latest booking, if that is too long ago for a run today to mean anything.
+	// latest booking, if every stay is over and a run today would mean nothing.
 	Today, OldData hotel.Date
 	// Morning is the replay to suggest, if any.
 	Morning hotel.Date
 }
 
 type kind struct {
-	Kind  records.Kind
+	Kind  hotel.RecordKind
 	Title string
 }
 
 var kinds = []kind{
-	{records.Reservations, "Reservations"}, {records.BAR, "Your BAR by night"}, {records.CompetitorRates, "Competitors' rates"},
-	{records.Forecasts, "Your own forecasts"}, {records.Decisions, "Past pricing decisions"},
+	{hotel.ReservationRecords, "Reservations"}, {hotel.BARRecords, "Your BAR by night"}, {hotel.CompetitorRateRecords, "Competitors' rates"},
+	{hotel.ForecastRecords, "Your own forecasts"}, {hotel.DecisionRecords, "Past pricing decisions"},
 }
 
-// preview is how a file would be read, or why it cannot be.
-type preview struct {
-	*records.Report
-	Problem string
-	// Ask names the form's field that would settle the problem.
-	Ask string
+// KindTitle names a kind of record.
+func (setupView) KindTitle(of hotel.RecordKind) string {
+	return kinds[slices.IndexFunc(kinds, func(k kind) bool { return k.Kind == of })].Title
 }
 
-func setupPage(v *visit) error { return showSetup(v, preview{}) }
+// Meaning says what a remembered mapping means, in the words of the menu that it was chosen from.
+func (setupView) Meaning(m db.RememberedMapping) string {
+	choices := slices.Concat(statusTitles, fixedChoices["complete"])
+	if m.Topic == hotel.ColumnMapping {
+		choices = []choice{{Value: records.Ignore, Title: "Left out"}}
+		for _, f := range records.Fields(m.Kind) {
+			choices = append(choices, choice{Value: f.Name, Title: f.Title})
+		}
+	}
+	if i := slices.IndexFunc(choices, func(c choice) bool { return c.Value == m.Meaning }); i >= 0 {
+		return choices[i].Title
+	}
+	return m.Meaning
+}
 
-func showSetup(v *visit, file preview) (err error) {
-	const recent, staleDays = 10, 14
+func setupPage(v *visit) error {
+	return showSetup(v, newMappingView(records.Options{}, nil, &records.Unsettled{}))
+}
+
+func showSetup(v *visit, file mappingView) (err error) {
+	const recent = 10
 	p := v.Snapshot.Property
-	page := setupView{settingsView: settingsView{p, desk.SettingsOf(p)}, Kinds: kinds, Preview: file, Today: p.Today(v.desk.Now())}
-	if page.Imports, err = v.desk.Imports(v.ctx(), p.ID, 0, recent); err != nil {
+	page := setupView{settingsView: settingsView{p, desk.SettingsOf(p)}, Kinds: kinds, File: file, Today: p.Today(v.desk.Now())}
+	if page.Imports, err = v.desk.Imports(v.ctx(), p.ID, v.before(), recent+1); err != nil {
+		return err
+	}
+	if len(page.Imports) > recent {
+		page.Imports, page.OlderImports = page.Imports[:recent], page.Imports[recent-1].ID
+	}
+	if i := slices.IndexFunc(page.Imports, func(i db.Import) bool { return strconv.FormatInt(i.ID, 10) == v.Query("import") }); i >= 0 {
+		page.Imported = &page.Imports[i]
+	}
+	if page.Mappings, err = v.desk.Mappings(v.ctx(), p.ID); err != nil {
 		return err
 	}
 	if page.Runs, err = v.desk.Runs(v.ctx(), p.ID, recent); err != nil {
 		return err
 	}
-	latest, err := db.Read(v.ctx(), v.desk.Store, p.ID, func(tx *db.Tx) (hotel.Date, error) { return tx.LatestBooking(v.ctx()) })
-	if err != nil {
+	if page.OldData, err = db.Read(v.ctx(), v.desk.Store, p.ID, func(tx *db.Tx) (hotel.Date, error) { return oldData(v, tx, page.Today) }); err != nil {
 		return err
-	}
-	if page.Today.Sub(latest) > staleDays {
-		page.OldData = latest
 	}
 	if run := v.Snapshot.Run; run.Replay && page.OldData >= run.AsOf {
 		page.Morning = run.AsOf
@@ -68,53 +90,22 @@ func showSetup(v *visit, file preview) (err error) {
 	return show(v, "setup", page)
 }
 
-// withFile hands use the form's file.
-func (v *visit) withFile(use func(desk.Upload) error) error {
-	file, header, err := v.r.FormFile("file")
-	if err != nil {
-		return hotel.Invalidf("choose a file first")
+// oldData returns the day of the latest booking if that is long ago and no stay is
+// still to come. A small hotel can go weeks without a booking and be up to date.
+func oldData(v *visit, tx *db.Tx, today hotel.Date) (hotel.Date, error) {
+	const quietDays = 14
+	latest, err := tx.LatestBooking(v.ctx())
+	if err != nil || today.Sub(latest) <= quietDays {
+		return 0, err
 	}
-	defer file.Close()
-	return use(desk.Upload{Body: file, Name: header.Filename})
+	if current, err := tx.HasStaysFrom(v.ctx(), today); err != nil || current {
+		return 0, err
+	}
+	return latest, nil
 }
 
-// importFile stores the file or, for a preview, shows how it would be read.
-func importFile(v *visit) error {
-	return v.withFile(func(upload desk.Upload) error {
-		f := v.fields()
-		if upload.Options, upload.DryRun = importOptions(f), f.text("step") == "preview"; f.err != nil {
-			return f.err
-		}
-		report, err := v.desk.Import(v.ctx(), v.Key.Actor(), v.id(), upload)
-		if !upload.DryRun {
-			return v.done(err, v.Link("/setup"), "imported")
-		}
-		file := preview{Report: report}
-		if err != nil {
-			_, file.Problem = v.desk.Status(err)
-			if question, ok := errors.AsType[*hotel.Error](err); ok {
-				file.Ask = question.Field
-			}
-		}
-		return showSetup(v, file)
-	})
-}
-
-func importOptions(f *fields) records.Options {
-	lines := func(name string) []string {
-		return strings.FieldsFunc(f.text(name), func(r rune) bool { return r == '\n' || r == '\r' })
-	}
-	return records.Options{
-		Kind: records.Kind(f.text("kind")), Map: lines("map"), Status: lines("status"), DateOrder: tabular.Order(f.text("date_order")),
-		Decimal: f.text("decimal"), Sheet: f.text("sheet"), Hotel: f.text("hotel"), Dated: f.date("dated"), SkipBadRows: f.text("skip_bad_rows") != "",
-	}
-}
-
-func undoImport(v *visit) error {
-	number, err := strconv.ParseInt(v.r.PathValue("import"), 10, 64)
-	if err != nil {
-		return noSuchPage(v)
-	}
-	_, err = v.desk.UndoImport(v.ctx(), v.Key.Actor(), v.id(), number)
-	return v.done(err, v.Link("/setup"), "undone")
+// before returns the id below which a list that is being paged goes on, or zero.
+func (v *visit) before() int64 {
+	id, _ := strconv.ParseInt(v.Query("before"), 10, 64)
+	return max(id, 0)
 }

@@ -83,6 +83,7 @@ func routes() []route {
 		page(p+"/setup", read, setupPage),
 		form(p+"/imports", write, importFile, setupPage),
 		form(p+"/imports/{import}/undo", write, undoImport, setupPage),
+		form(p+"/mappings/remove", write, forgetMapping, setupPage),
 		form(p+"/settings", admin, saveSettings, setupPage),
 	}
 }
@@ -115,12 +116,13 @@ func (r route) serve(v *visit) {
 		v.fail(err)
 		return
 	}
+	defer v.discardForm()
 	err := v.parseForm()
 	if err == nil {
 		err = r.handle(v)
 	}
 	if err != nil && r.back != nil {
-		if v.status, v.Problem = v.desk.Status(err); v.status < http.StatusInternalServerError {
+		if v.status, v.Problem = v.desk.Status(inFormTerms(err)); v.status < http.StatusInternalServerError {
 			err = r.back(v)
 		} else {
 			err = v.showProblem()

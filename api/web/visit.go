@@ -86,6 +86,7 @@ var notices = map[string]string{
 	"same-rules":     "The table already holds those figures, so nothing has changed.",
 	"created":        "The property is created. Next, import its reservations.",
 	"imported":       "The file is imported. Run to price with it.",
+	"forgotten":      "The mapping is removed. What has been imported stays as it is.",
 	"undone":         "The import is undone. Run to price without it.",
 	"settings":       "The settings are saved. They act from the next run.",
 }

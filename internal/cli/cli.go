@@ -23,6 +23,7 @@ type pricerCommands struct {
 	Property     propertyCommand     `cmd:"" help:"Create, change and list properties."`
 	Import       importCommand       `cmd:"" help:"Import reservations, rates, forecasts, decisions or rules from a file."`
 	Imports      importsCommand      `cmd:"" help:"List and undo imports."`
+	Mappings     mappingsCommand     `cmd:"" help:"List and remove what imports remember about a hotel's files."`
 	Rules        rulesCommand        `cmd:"" help:"Print the rule table, or restore an earlier one."`
 	Rates        ratesCommand        `cmd:"" help:"Print a property's rates."`
 	Publications publicationsCommand `cmd:"" help:"List what was on sale, restore it, and approve or reject new prices."`

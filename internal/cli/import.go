@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pricer/hotel"
-	"pricer/internal/desk"
+	"pricer/internal/ingest"
 	"pricer/internal/ingest/records"
 	"pricer/internal/ingest/tabular"
 	"pricer/internal/rulefile"
@@ -16,7 +16,7 @@ import (
 )
 
 type importCommand struct {
-	File     string `arg:"" help:"A CSV, TSV, XLSX or JSON file, or - for standard input."`
+	File     string `arg:"" help:"A CSV, TSV, XLSX, XLS or JSON file, a zip of one, or - for standard input."`
 	Property string `required:"" help:"The property's id."`
 	Kind     string `enum:"reservations,bar,competitor-rates,forecasts,decisions,rules" default:"reservations" help:"What the file holds: ${enum}."`
 
@@ -24,6 +24,10 @@ type importCommand struct {
 	SkipBadRows bool     `help:"Store the good rows and list the others, rather than refuse them all."`
 	Map         []string `sep:"none" placeholder:"FIELD=HEADER" help:"Name a column that is not recognised. Remembered for the property."`
 	Status      []string `sep:"none" placeholder:"WORD=STATUS" help:"Say that a word means confirmed, cancelled, no_show or ignore. Remembered too."`
+
+	Complete     *bool      `help:"Whether the file lists all that stands in its span, so that what it lacks is cancelled: --complete=true or --complete=false. Remembered for files of its layout."`
+	CompleteFrom hotel.Date `placeholder:"DATE" help:"The first night that a complete file covers, if its rows are not to show it."`
+	CompleteTo   hotel.Date `placeholder:"DATE" help:"The last such night."`
 
 	DateOrder  tabular.Order       `placeholder:"day-first|month-first" help:"How to read 03/04/2026, where the file does not show it."`
 	Decimal    string              `placeholder:"point|comma" help:"The decimal mark, where the file does not show it."`
@@ -50,8 +54,9 @@ func (c *importCommand) Run(e *env) (err error) {
 	if err != nil {
 		return err
 	}
-	upload := desk.Upload{Body: file, Name: name, DryRun: c.DryRun, Options: records.Options{
-		Kind: records.Kind(c.Kind), Map: c.Map, Status: c.Status, DateOrder: c.DateOrder, Decimal: c.Decimal, Sheet: c.Sheet,
+	upload := ingest.Upload{Body: file, Options: records.Options{
+		Name: name, DryRun: c.DryRun, Complete: c.Complete, Span: hotel.Span{From: c.CompleteFrom, To: c.CompleteTo},
+		Kind: hotel.RecordKind(c.Kind), Map: c.Map, Status: c.Status, DateOrder: c.DateOrder, Decimal: c.Decimal, Sheet: c.Sheet,
 		Hotel: c.Hotel, Dated: max(c.ShoppedOn, c.MadeOn, c.DecidedOn), SkipBadRows: c.SkipBadRows,
 		Progress: func(stage string, rows int) { e.say("%d rows %s", rows, stage) },
 	}}
@@ -77,6 +82,7 @@ type importsCommand struct {
 type importsList struct {
 	Property string `required:"" help:"The property's id."`
 	Limit    uint16 `default:"50" help:"How many to list."`
+	Before   int64  `help:"List those with a lower id, to page back."`
 	formatFlag
 }
 
@@ -85,18 +91,18 @@ func (c *importsList) Run(e *env) error {
 	if err != nil {
 		return err
 	}
-	imports, err := d.Imports(e.ctx, c.Property, 0, int(c.Limit))
+	imports, err := d.Imports(e.ctx, c.Property, c.Before, int(c.Limit))
 	if err != nil {
 		return err
 	}
-	page := sheet.Page{Header: []string{"id", "at", "kind", "file", "new", "changed", "unchanged", "by", "undone"}}
+	page := sheet.Page{Header: []string{"id", "at", "kind", "file", "new", "changed", "unchanged", "skipped", "lacking", "by", "undone"}}
 	for _, i := range imports {
 		var undone sheet.Cell
 		if i.UndoneAt != nil {
 			undone = sheet.Text(i.UndoneAt.Format(time.RFC3339))
 		}
 		page.Rows = append(page.Rows, []sheet.Cell{sheet.Int(int(i.ID)), sheet.Text(i.At.Format(time.RFC3339)), sheet.Text(string(i.Kind)),
-			sheet.Text(i.Source), sheet.Int(i.Added), sheet.Int(i.Changed), sheet.Int(i.Unchanged), sheet.Text(i.Actor), undone})
+			sheet.Text(i.Source), sheet.Int(i.Added), sheet.Int(i.Changed), sheet.Int(i.Unchanged), sheet.Int(i.Skipped), sheet.Int(i.Lacking), sheet.Text(i.Actor), undone})
 	}
 	return show(e, c.Format, imports, page)
 }

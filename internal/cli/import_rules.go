@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"pricer/internal/desk"
+	"pricer/internal/ingest"
 	"pricer/internal/rulefile"
 	"pricer/internal/sheet"
 	"pricer/pricing"
 )
 
-func (c *importCommand) importRules(e *env, d *desk.Desk, upload desk.Upload) error {
+func (c *importCommand) importRules(e *env, d *desk.Desk, upload ingest.Upload) error {
 	change, err := d.ImportRules(e.ctx, e.actor(), c.Property, upload, rulefile.Options{Convention: c.Convention, Fractions: c.Fractions}, desk.Revision{})
 	switch {
 	case err != nil:

@@ -2,56 +2,18 @@ package desk
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"strings"
-	"unicode"
 
 	"pricer/db"
-	"pricer/hotel"
+	"pricer/internal/ingest"
 	"pricer/internal/ingest/records"
 )
 
-// Upload is a JSON array, a CSV file or a workbook on its way in.
-type Upload struct {
-	Body io.Reader
-	// Name is the file's, for the list of imports. It may be empty.
-	Name   string
-	DryRun bool
-	records.Options
-}
-
-// label returns the name as short, printable text.
-func (u *Upload) label() string {
-	return fmt.Sprintf("%.200s", strings.Join(strings.FieldsFunc(strings.ToValidUTF8(u.Name, "?"), unicode.IsControl), " "))
-}
-
-// Import stores all of an upload's records or none. The property is not locked
-// until the whole of it has been read and checked.
-func (d *Desk) Import(ctx context.Context, actor, id string, in Upload) (*records.Report, error) {
-	p, err := db.Read(ctx, d.Store, id, func(tx *db.Tx) (_ hotel.Property, err error) {
-		in.Remembered, err = tx.Aliases(ctx, in.Kind)
-		return tx.Property, err
-	})
-	if err != nil {
-		return nil, err
+// Import stores all of an upload's records or none, as ingest.Import does.
+func (d *Desk) Import(ctx context.Context, actor, id string, in ingest.Upload) (*records.Report, error) {
+	if !in.DryRun {
+		defer d.Invalidate(id)
 	}
-	upload, err := records.Read(ctx, in.Body, &p, p.Today(d.Now()), in.Options)
-	if err != nil {
-		return nil, err
-	}
-	defer upload.Close()
-	upload.Report.DryRun = in.DryRun
-	err = d.changeUnless(in.DryRun)(ctx, id, func(tx *db.Tx) error {
-		if tx.Property.Currency != p.Currency {
-			return hotel.Conflictf("the property's currency changed during the upload; send it again")
-		}
-		return tx.Import(ctx, upload, actor, in.label())
-	})
-	if err != nil {
-		return nil, err
-	}
-	return new(upload.Report), nil
+	return ingest.Import(ctx, d.Store, id, actor, d.Now(), in)
 }
 
 // changeUnless returns what runs a transaction: one that can only read for a dry run.
@@ -80,4 +42,14 @@ func (d *Desk) UndoImport(ctx context.Context, actor, id string, number int64) (
 		undone.RestoreVersion = s.LastGood
 	}
 	return undone, nil
+}
+
+// Mappings lists what a property's hotel has said about its files, newest first.
+func (d *Desk) Mappings(ctx context.Context, id string) ([]db.RememberedMapping, error) {
+	return db.Read(ctx, d.Store, id, func(tx *db.Tx) ([]db.RememberedMapping, error) { return tx.Mappings(ctx) })
+}
+
+// ForgetMapping removes one, so that the next file is read without it. What has been imported stays as it is.
+func (d *Desk) ForgetMapping(ctx context.Context, actor, id string, mapping int64) error {
+	return d.Store.Change(ctx, id, func(tx *db.Tx) error { return tx.ForgetMapping(ctx, mapping, actor) })
 }

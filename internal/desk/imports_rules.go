@@ -7,6 +7,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/ingest"
 	"pricer/internal/rulefile"
 	"pricer/internal/serving"
 	"pricer/pricing"
@@ -60,13 +61,13 @@ func TableUse(s *serving.Snapshot) pricing.TableUse {
 }
 
 // ImportRules applies an uploaded table, whole or in part.
-func (d *Desk) ImportRules(ctx context.Context, actor, id string, in Upload, o rulefile.Options, r Revision) (RulesChange, error) {
+func (d *Desk) ImportRules(ctx context.Context, actor, id string, in ingest.Upload, o rulefile.Options, r Revision) (RulesChange, error) {
 	o.Sheet, r.DryRun = in.Sheet, r.DryRun || in.DryRun
 	edit, err := rulefile.Read(in.Body, o)
 	if err != nil {
 		return RulesChange{}, err
 	}
-	return d.EditRules(ctx, actor, id, strings.TrimSpace("uploaded "+in.label()), edit, r)
+	return d.EditRules(ctx, actor, id, strings.TrimSpace("uploaded "+in.Label()), edit, r)
 }
 
 // EditRules sets some cells of the table. note goes into the list of versions.

@@ -9,6 +9,7 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/ingest/tabular"
 	"pricer/internal/serving"
 	"pricer/pricing"
 )
@@ -60,9 +61,9 @@ func (d *Desk) Portfolio(ctx context.Context, viewer *db.Key, search string, pag
 	if err != nil {
 		return nil, err
 	}
-	search = strings.ToLower(strings.TrimSpace(search))
+	search = strings.Join(tabular.Words(search), " ")
 	lines = slices.DeleteFunc(lines, func(l line) bool {
-		return !strings.Contains(strings.ToLower(l.Property.ID+"\n"+l.Property.Name+"\n"+l.Property.Group), search)
+		return search != "" && !strings.Contains(strings.Join(tabular.Words(l.Property.ID+" "+l.Property.Name+" "+l.Property.Group), " "), search)
 	})
 	slices.SortStableFunc(lines, func(a, b line) int {
 		return cmp.Or(b.outcome.trouble()-a.outcome.trouble(), cmp.Compare(a.Property.Name, b.Property.Name))

@@ -99,7 +99,7 @@ func (d *Desk) Reject(ctx context.Context, actor, id string, runID int64, reason
 	return run, err
 }
 
-// AuditLog lists who changed what, newest first.
-func (d *Desk) AuditLog(ctx context.Context, id string, limit int) ([]db.AuditEntry, error) {
-	return db.Read(ctx, d.Store, id, func(tx *db.Tx) ([]db.AuditEntry, error) { return tx.AuditLog(ctx, limit) })
+// AuditLog lists who changed what, newest first, starting below the id before if that is not zero.
+func (d *Desk) AuditLog(ctx context.Context, id string, before int64, limit int) ([]db.AuditEntry, error) {
+	return db.Read(ctx, d.Store, id, func(tx *db.Tx) ([]db.AuditEntry, error) { return tx.AuditLog(ctx, before, limit) })
 }

@@ -25,13 +25,13 @@ func Resort(t testing.TB) []hotel.Reservation {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	upload, err := records.Read(t.Context(), file, new(ResortProperty()), hotel.MaxDate, records.Options{Kind: records.Reservations})
+	upload, err := records.Read(t.Context(), file, new(ResortProperty()), hotel.MaxDate, records.Options{Kind: hotel.ReservationRecords})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer upload.Close()
 	var reservations []hotel.Reservation
-	for batch, err := range upload.Bookings(0).Batches {
+	for batch, err := range upload.Bookings() {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -31,15 +31,18 @@ type barScan struct {
 	product   string
 }
 
-func barRows(base *scan) (rowReader, error) {
+func barRows(base *scan) rowReader {
 	s := &barScan{scan: base}
+	if s.turned && !s.column(fRate).claimed {
+		s.chooseRow()
+	}
 	for day := range s.byWeekday {
 		s.byWeekday[day] = s.columns[fRate]
 	}
 	for i, header := range s.table.Header {
 		name, _ := splitUnit(header)
 		days, ok := parseWeekdays(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), " rate"), " bar"))
-		if ok && name != "" && days != everyDay && !s.has(fRate) && !s.claimed[i] {
+		if ok && name != "" && days != everyDay && !s.has(fRate) && !s.turned && !s.all[i].claimed {
 			s.wide = append(s.wide, wideColumn{i, "rate"})
 			for day, on := range days {
 				if on {
@@ -48,14 +51,41 @@ func barRows(base *scan) (rowReader, error) {
 			}
 		}
 	}
-	err := s.require(fDate, fFrom)
-	if s.has(fFrom) {
-		err = s.require(fTo)
+	if s.require(fDate, fFrom); s.has(fFrom) {
+		s.require(fTo)
 	}
-	if len(s.wide) == 0 {
-		err = cmp.Or(err, s.require(fRate))
+	if len(s.wide) == 0 && s.questions == nil {
+		s.require(fRate)
 	}
-	return rowReader{read: s.read}, err
+	return rowReader{read: s.read}
+}
+
+// restriction matches the rows of a channel manager's calendar that hold no price.
+var restriction = regexp.MustCompile(`\b(min|max|mindest|avail|dispo|verfug|left|sold|stop|closed|close|ct[ad]\b|los\b|allot|invent|occup|restri)`)
+
+// chooseRow finds the rates among the rows of a calendar whose dates run across
+// the page: the row that says it holds prices, or else the only one that could.
+func (s *barScan) chooseRow() {
+	var could, priced []*column
+	for _, c := range s.all[1:] {
+		if !c.claimed && c.mostly(isAmount) && !c.mostly(isCount(9)) && !restriction.MatchString(plainWords(c.header)) {
+			if could = append(could, c); c.whole.has("price", "rate", "bar") {
+				priced = append(priced, c)
+			}
+		}
+	}
+	if priced != nil {
+		could = priced
+	}
+	if s.columns[fRate] = -1; len(could) == 1 {
+		s.columns[fRate] = could[0].index
+	} else if could != nil {
+		q := Question{Option: "map", Text: "Several rows hold rates, and a night has one BAR. Which is that of the standard room and rate?"}
+		for _, c := range could[:min(len(could), 20)] {
+			q.Answers = append(q.Answers, "rate="+c.header)
+		}
+		s.ask(q)
+	}
 }
 
 func (s *barScan) read() {
@@ -70,7 +100,7 @@ func (s *barScan) read() {
 	case last < first || last.Sub(first) >= hotel.MaxNights:
 		s.fail(max(s.columns[fTo], s.columns[fDate]), "a range runs from its first night to its last, over at most %d nights", hotel.MaxNights)
 	case s.fault == nil && product != "" && s.product != "" && product != s.product:
-		s.fault = ask("", "column %q holds both %q and %q, and a night has one BAR; keep only the rows of the reference room and rate",
+		s.fault = hotel.Invalidf("column %q holds both %q and %q, and a night has one BAR; keep only the rows of the reference room and rate",
 			s.header(fRoomType), s.product, product)
 	case s.fault == nil:
 		s.product = cmp.Or(s.product, product)
@@ -104,7 +134,7 @@ func (s *barScan) span() (first, last hotel.Date) {
 // rates returns the row's rate on each weekday, or zero where it has none.
 func (s *barScan) rates() (rates [7]hotel.Money) {
 	for day, column := range s.byWeekday {
-		if text := s.row.Cell(column); !tabular.IsBlank(text) && tabular.Key(text) != "closed" {
+		if text := s.row.Cell(column); !tabular.IsBlank(text) && (hasDigit(text) || !saysUnbookable(text)) {
 			if rates[day] = s.property.Currency.Money(s.price(column, text)); rates[day] <= 0 || rates[day] > hotel.MaxMoney {
 				s.fail(column, "a BAR must be a room price above zero; leave the cell empty for none")
 			}

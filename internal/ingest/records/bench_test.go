@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"testing"
 
+	"pricer/hotel"
 	"pricer/internal/ingest/records"
 )
 
@@ -16,11 +17,11 @@ func BenchmarkReadAndBatch(b *testing.B) {
 	}
 	b.SetBytes(int64(len(file)))
 	for b.Loop() {
-		u, err := records.Read(b.Context(), bytes.NewReader(file), new(inn()), today, records.Options{Kind: records.Reservations})
+		u, err := records.Read(b.Context(), bytes.NewReader(file), new(inn()), today, records.Options{Kind: hotel.ReservationRecords})
 		if err != nil {
 			b.Fatal(err)
 		}
-		for _, err := range u.Bookings(0).Batches {
+		for _, err := range u.Bookings() {
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -3,106 +3,75 @@ package records
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"pricer/hotel"
 )
 
-// Booking is one version of a reservation as it is stored: whole, so that the
-// next export replaces all of it.
+// Booking is a version of a reservation as an upload has it.
 type Booking struct {
-	hotel.Reservation
-	// More holds the further rooms or legs of a reservation that came in several
-	// rows. If any is cancelled, the first is.
-	More []hotel.Reservation
-	// ModifiedAt orders the versions of one day, of which only the last is kept.
-	ModifiedAt int
-	// KnownUntil is how far the hotel's activity was known when a cancellation
-	// came in. Only an export with later activity can take it back.
-	KnownUntil hotel.Date
-
-	// stay is the whole stay of a booking made of nights, where the file gives it.
-	stay span
-	// uncounted marks a booking that did not say how many rooms it has, and namesRoom one that said which.
-	uncounted, namesRoom bool
+	hotel.Booking
+	// Stay is the nights of the whole stay of a booking made of nights, where the file gives it.
+	Stay hotel.Span
+	// Uncounted marks a booking that did not say how many rooms it has, and NamesRoom one that said which.
+	Uncounted, NamesRoom bool
 }
 
-func (b *Booking) parts() []hotel.Reservation {
-	return append([]hotel.Reservation{b.Reservation}, b.More...)
+// SamePart reports whether two rooms or legs put the same on the books.
+func SamePart(a, b hotel.Reservation) bool {
+	same := a.BookedOn == b.BookedOn && a.Arrival == b.Arrival && a.Departure == b.Departure && a.Rooms == b.Rooms &&
+		a.Status == b.Status && a.CancelledOn == b.CancelledOn && a.Total == b.Total && a.Traits == b.Traits
+	return same && (a.Nightly == nil && b.Nightly == nil || slices.Equal(nightly(a), nightly(b)))
 }
 
-func (b *Booking) stands() bool { return b.Status == hotel.Confirmed }
+var statusOrder = []hotel.Status{hotel.Cancelled, hotel.NoShow, hotel.Confirmed}
 
-// Unfold appends to reservations, which holds the first part of every booking,
-// the further parts of the bookings that have them. Each gets an id of its own,
-// and is emptied in the versions that lack it.
-func Unfold(reservations []hotel.Reservation, several []Booking) []hotel.Reservation {
-	type version struct {
-		id string
-		on hotel.Date
+// SetParts makes b of parts, which take its id and day of change. If they are
+// nights, they become the fewest that hold the same rooms: like rooms are added
+// up, then like nights joined.
+func (b *Booking) SetParts(parts []hotel.Part, nights bool) {
+	alike := func(a, b hotel.Part) int {
+		return cmp.Or(slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status), b.CancelledOn.Sub(a.CancelledOn),
+			a.BookedOn.Sub(b.BookedOn), cmp.Compare(a.RoomNumber, b.RoomNumber))
 	}
-	more, most := map[version][]hotel.Reservation{}, map[string]int{}
-	for _, b := range several {
-		more[version{b.ID, b.ModifiedOn}], most[b.ID] = b.More, max(most[b.ID], len(b.More))
+	if slices.ContainsFunc(parts, func(p hotel.Part) bool { return p.Nights() > 0 }) {
+		parts = slices.DeleteFunc(parts, func(p hotel.Part) bool { return p.Nights() == 0 })
 	}
-	for i, n := 0, len(reservations); i < n && len(several) > 0; i++ {
-		first := reservations[i]
-		for p := range most[first.ID] {
-			part := hotel.Reservation{BookedOn: first.BookedOn, ModifiedOn: first.ModifiedOn,
-				Arrival: first.Arrival, Departure: first.Arrival, Rooms: 1, Status: hotel.Confirmed}
-			if parts := more[version{first.ID, first.ModifiedOn}]; p < len(parts) {
-				part = parts[p]
-			}
-			part.ID = first.ID + "\x1f" + strconv.Itoa(p+2) // no id holds a control character
-			reservations = append(reservations, part)
-		}
-	}
-	return reservations
-}
-
-func (u *Upload) byNight() bool { return u.nights.To != 0 }
-
-// setParts makes b of parts. If they are nights, they become the fewest that
-// hold the same rooms: like rooms are added up, then like nights joined.
-func (b *Booking) setParts(parts []hotel.Reservation, nights bool) {
-	fate := func(r hotel.Reservation) int {
-		return slices.Index([]hotel.Status{hotel.Cancelled, hotel.NoShow, hotel.Confirmed}, r.Status)
-	}
-	alike := func(a, b hotel.Reservation) int {
-		return cmp.Or(fate(a)-fate(b), b.CancelledOn.Sub(a.CancelledOn), a.BookedOn.Sub(b.BookedOn))
-	}
-	if slices.ContainsFunc(parts, func(r hotel.Reservation) bool { return r.Nights() > 0 }) {
-		parts = slices.DeleteFunc(parts, func(r hotel.Reservation) bool { return r.Nights() == 0 })
-	}
-	slices.SortFunc(parts, func(a, b hotel.Reservation) int {
+	slices.SortFunc(parts, func(a, b hotel.Part) int {
 		return cmp.Or(alike(a, b), a.Arrival.Sub(b.Arrival), a.Departure.Sub(b.Departure), cmp.Compare(a.RoomType, b.RoomType), cmp.Compare(a.Total, b.Total))
 	})
-	parts = combine(parts, func(a *hotel.Reservation, b hotel.Reservation) bool {
+	parts = combine(parts, func(a *hotel.Part, b hotel.Part) bool {
 		if !nights || alike(*a, b) != 0 || a.Arrival != b.Arrival || a.Departure != b.Departure || a.Rooms+b.Rooms > hotel.MaxRooms {
 			return false
 		}
-		a.Nightly = nightly(*a)
-		for i, revenue := range nightly(b) {
+		a.Nightly = nightly(a.Reservation)
+		for i, revenue := range nightly(b.Reservation) {
 			a.Nightly[i] += revenue
 		}
 		a.Rooms += b.Rooms
 		return true
 	})
-	parts = combine(parts, func(a *hotel.Reservation, b hotel.Reservation) bool {
+	parts = combine(parts, func(a *hotel.Part, b hotel.Part) bool {
 		if !nights || alike(*a, b) != 0 || a.Departure != b.Arrival || a.Rooms != b.Rooms || a.Nights()+b.Nights() > hotel.MaxNights {
 			return false
 		}
-		a.Nightly, a.Departure = append(nightly(*a), nightly(b)...), b.Departure
+		a.Nightly, a.Departure = append(nightly(a.Reservation), nightly(b.Reservation)...), b.Departure
 		return true
 	})
-	b.Reservation, b.More = parts[0], nil
-	if len(parts) > 1 {
-		b.More = parts[1:]
+	list, numbers := make([]hotel.Reservation, len(parts)), make([]string, len(parts))
+	for i, part := range parts {
+		list[i], numbers[i] = part.Reservation, part.RoomNumber
+		list[i].ID, list[i].ModifiedOn = b.ID, b.ModifiedOn
+	}
+	if b.Reservation, b.More, b.Detail = list[0], nil, nil; len(list) > 1 {
+		b.More = list[1:]
+	}
+	if slices.Max(numbers) != "" {
+		b.Detail = &hotel.BookingDetail{RoomNumbers: numbers}
 	}
 }
 
 // combine lets each part absorb those that follow it for as long as it can.
-func combine(parts []hotel.Reservation, absorb func(a *hotel.Reservation, b hotel.Reservation) bool) []hotel.Reservation {
+func combine(parts []hotel.Part, absorb func(a *hotel.Part, b hotel.Part) bool) []hotel.Part {
 	kept := parts[:1]
 	for _, part := range parts[1:] {
 		last := &kept[len(kept)-1]
@@ -125,30 +94,4 @@ func nightly(r hotel.Reservation) []hotel.Money {
 		nights[i] = r.Revenue(r.Arrival.Add(i))
 	}
 	return nights
-}
-
-func (u *Upload) tally(b *Booking) {
-	r := &u.Report
-	u.tallyPart(&b.Reservation)
-	for i := range b.More {
-		u.tallyPart(&b.More[i])
-	}
-	r.noteIf(b.ID == "", withoutID)
-	r.noteIf(b.Nights() == 0, dayUse)
-	r.noteIf(b.Nights() > 0 && b.Total <= 0 && b.stands(), unpaid)
-	r.noteIf(b.BookedOn > b.Arrival, bookedLate)
-	r.noteIf(b.BookedOn > u.today, bookedAhead)
-	r.noteIf(b.Rooms > u.property.Rooms, overCapacity)
-}
-
-func (u *Upload) tallyPart(part *hotel.Reservation) {
-	r := &u.Report
-	r.cover(part.Arrival, max(part.Arrival, part.Departure-1))
-	if part.Status != hotel.Confirmed {
-		r.Cancelled++
-		r.noteIf(part.Status == hotel.Cancelled && part.CancelledOn == 0, undated)
-	} else if part.Nights() > 0 {
-		u.revenue += float64(part.Total)
-		r.RoomNights, r.Revenue = r.RoomNights+part.Rooms*part.Nights(), u.property.Currency.MajorOf(u.revenue)
-	}
 }

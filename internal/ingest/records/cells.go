@@ -2,11 +2,8 @@ package records
 
 import (
 	"errors"
-	"math"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -33,18 +30,11 @@ func (s *scan) date(f field) hotel.Date {
 	return s.parseDate(s.columns[f], s.cell(f))
 }
 
-// optionalDate also knows the dates that databases write for "none".
 func (s *scan) optionalDate(f field) hotel.Date {
-	text := s.cell(f)
-	if text == "" || text == "0" {
-		return 0
+	if text := s.cell(f); text != "" && !isNoDate(text) {
+		return s.parseDate(s.columns[f], text)
 	}
-	for _, none := range []string{"0000", "0001-", "1899", "1900", "1970", "9999"} {
-		if strings.HasPrefix(text, none) || strings.HasSuffix(text, "/"+none) {
-			return 0
-		}
-	}
-	return s.parseDate(s.columns[f], text)
+	return 0
 }
 
 func (s *scan) parseDate(column int, text string) hotel.Date {
@@ -64,20 +54,13 @@ func (s *scan) parseDate(column int, text string) hotel.Date {
 
 // count reads a whole number.
 func (s *scan) count(f field) int {
-	const most = 100_000
-	text := s.cell(f)
-	n, err := strconv.Atoi(text)
-	if err != nil {
-		value, unit, err := tabular.Amount(text, tabular.Point)
-		if n = int(min(max(value, -most), most)); err != nil || value != math.Trunc(value) || !countUnits[tabular.Key(unit)] {
-			s.fail(s.columns[f], "a whole number is needed, such as 2")
-			return 0
-		}
+	n, ok := wholeNumber(s.cell(f))
+	if !ok {
+		s.fail(s.columns[f], "a whole number is needed, such as 2")
+		return 0
 	}
-	return min(max(n, -most), most)
+	return n
 }
-
-var countUnits = map[string]bool{"": true, "night": true, "nights": true, "room": true, "rooms": true, "day": true, "days": true}
 
 // amount reads a number and its unit.
 func (s *scan) amount(column int, text string) (float64, string) {
@@ -114,26 +97,31 @@ func (s *scan) money(f field) hotel.Money {
 // name reads a competitor's name or an id, in which every character counts.
 func (s *scan) name(column int) string {
 	text := s.row.Cell(column)
-	if !utf8.ValidString(text) {
-		s.fail(column, "the text is not UTF-8; save the file as CSV UTF-8")
+	if strings.ContainsRune(text, unicode.ReplacementChar) {
+		s.fail(column, "some of its letters cannot be read; save the file as CSV UTF-8")
 	}
 	return norm.NFC.String(text)
 }
 
 // trait reads a word of the hotel's. Rows share one copy of each.
 func (s *scan) trait(f field) string {
-	const mostKept, longest = 10_000, 100
+	const mostKept = 10_000
 	text := s.cell(f)
 	word, known := s.texts[text]
 	if known || text == "" {
 		return word
 	}
-	printable := strings.ToValidUTF8(text, "?")
-	runes := []rune(norm.NFC.String(strings.Join(strings.FieldsFunc(printable, isSpaceOrControl), " ")))
-	if word = string(runes[:min(len(runes), longest)]); len(s.texts) < mostKept && len(text) <= hotel.MaxText {
+	if word = printable(text); len(s.texts) < mostKept && len(text) <= hotel.MaxText {
 		s.texts[strings.Clone(text)] = word
 	}
 	return word
+}
+
+// printable returns text as one short line.
+func printable(text string) string {
+	const longest = 100
+	runes := []rune(norm.NFC.String(strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "?"), isSpaceOrControl), " ")))
+	return string(runes[:min(len(runes), longest)])
 }
 
 func isSpaceOrControl(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }

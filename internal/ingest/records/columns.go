@@ -1,7 +1,7 @@
 package records
 
 import (
-	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,41 +10,52 @@ import (
 	"pricer/internal/ingest/tabular"
 )
 
-// Alias is a hotel's own word for something: a header for a field, or a status
-// word for a status.
-type Alias struct {
-	IsStatus bool
-	Word     string // as tabular.Key gives it
-	Meaning  string
+// column is one of a table's columns.
+type column struct {
+	index int
+	// header is never empty: a column without one is called "column 3".
+	header string
+	// whole is what all of the header says, and bare what it says without its unit.
+	whole, bare heading
+	profile
+	// claimed marks a column of which the hotel has said what it holds.
+	claimed bool
 }
 
-// ignore is the meaning of a column or a status that is not to be read.
-const ignore = "ignore"
+func newColumn(index int, header string) *column {
+	c := &column{index: index, header: header}
+	if headerKey(header) == "" {
+		c.header = strings.TrimSpace(fmt.Sprintf("column %d %s", index+1, header))
+	} else if len(header) <= hotel.MaxText {
+		c.whole = readHeading(header)
+		if name, unit := splitUnit(header); unit != "" {
+			c.bare = readHeading(name)
+		} else {
+			c.bare = c.whole
+		}
+	}
+	return c
+}
 
-// aliases checks and returns the aliases in Map and Status.
-func (o *Options) aliases() ([]Alias, error) {
-	known := []string{ignore}
-	for _, n := range layouts[o.Kind] {
-		known = append(known, n.name)
+// rank returns how well the header says one of the phrases, from 0, or -1.
+func (c *column) rank(p phrases, optional []string) int {
+	if rank := p.rank(c.whole, optional); rank >= 0 {
+		return 2 * rank
 	}
-	var aliases []Alias
-	for _, pair := range o.Map {
-		name, header, _ := strings.Cut(pair, "=")
-		i := slices.IndexFunc(known, func(k string) bool { return tabular.Key(k) == tabular.Key(name) })
-		if i < 0 || headerKey(header) == "" {
-			return nil, ask("map", "%q is not field=Header; the fields are %s", pair, strings.Join(known, ", "))
-		}
-		aliases = append(aliases, Alias{Word: headerKey(header), Meaning: known[i]})
+	// What is in brackets is dropped as a unit, unless it makes the column another: "Rate (guest)".
+	if rank := p.rank(c.bare, optional); rank >= 0 && !c.whole.has("bed", "guest", "person", "night", "nights") {
+		return 2*rank + 1
 	}
-	for _, pair := range o.Status {
-		word, meaning, _ := strings.Cut(pair, "=")
-		status, ok := statusWords[tabular.Key(meaning)]
-		if !ok || tabular.Key(word) == "" {
-			return nil, ask("status", "%q is not Word=confirmed, cancelled, no_show or ignore", pair)
-		}
-		aliases = append(aliases, Alias{IsStatus: true, Word: tabular.Key(word), Meaning: string(status)})
-	}
-	return aliases, nil
+	return -1
+}
+
+// says reports whether the header is one of a list of phrases.
+func (c *column) says(list string) bool { return c.rank(parsePhrases(list), []string{"booking"}) >= 0 }
+
+// isCalled reports whether the header is Pricer's own name for a field.
+func (c *column) isCalled(name string) bool {
+	bare, _ := splitUnit(c.header)
+	return tabular.Key(bare) == tabular.Key(name)
 }
 
 // headerKey is tabular.Key, but keeps "Reservation #" apart from "Reservation".
@@ -62,138 +73,94 @@ func splitUnit(header string) (name, unit string) {
 	return strings.TrimSuffix(header, m[0]), m[1] + m[2] + m[3]
 }
 
-func isCurrency(code string) bool {
-	_, err := hotel.ParseCurrency(code)
-	return err == nil
+// binding says which of a table's columns holds each field.
+type binding struct {
+	all []*column
+	// columns holds an index into all, or -1.
+	columns [fields]int
 }
 
-// columns says which column holds each field, or -1.
-type columns [fields]int
+func (b *binding) has(f field) bool { return b.columns[f] >= 0 }
 
-func (c *columns) has(f field) bool { return c[f] >= 0 }
+// column returns a field's column, or an empty one.
+func (b *binding) column(f field) *column {
+	if !b.has(f) {
+		return &column{index: -1}
+	}
+	return b.all[b.columns[f]]
+}
 
-// bind finds each field's column: by an alias, the earliest first, else by the
-// best name in the layout. It also returns the columns that an alias claimed.
-func bind(header []string, layout []names, aliases []Alias) (c columns, claimed []bool) {
-	keys, bare := make([]string, len(header)), make([]string, len(header))
-	for i, h := range header {
-		if len(h) <= hotel.MaxText {
-			name, _ := splitUnit(h)
-			keys[i], bare[i] = headerKey(h), headerKey(name)
-		}
+func (b *binding) header(f field) string { return b.column(f).header }
+
+// isFree reports whether a column is not read, and the hotel has said nothing of it.
+func (b *binding) isFree(c *column) bool {
+	return !c.claimed && !slices.Contains(b.columns[:], c.index)
+}
+
+// headed reports whether a field's column was found under one of the phrases in list.
+func (b *binding) headed(f field, list string) bool {
+	return !b.column(f).claimed && b.column(f).says(list)
+}
+
+// bind finds each field's column: by a mapping, the earliest first, or else by the
+// header that says it best, among the columns whose values fit. It returns the mappings that it used.
+func bind(all []*column, layout []fieldSpec, mappings []hotel.Mapping, rooms int) (b binding, used []hotel.Mapping) {
+	b.all = all
+	for f := range b.columns {
+		b.columns[f] = -1
 	}
-	for f := range c {
-		c[f] = -1
-	}
-	claimed = make([]bool, len(header))
-	for _, a := range aliases {
-		i, n := slices.Index(keys, a.Word), slices.IndexFunc(layout, func(n names) bool { return n.name == a.Meaning })
-		if a.IsStatus || i < 0 || n >= 0 && c.has(layout[n].field) {
+	for _, m := range mappings {
+		n := slices.IndexFunc(layout, func(s fieldSpec) bool { return s.name == m.Meaning })
+		if m.Topic != hotel.ColumnMapping || n >= 0 && b.has(layout[n].field) {
 			continue
 		}
-		if keys[i], bare[i], claimed[i] = "", "", true; n >= 0 {
-			c[layout[n].field] = i
-		}
-	}
-	for _, n := range layout {
-		for k := 0; k < len(n.keys) && !c.has(n.field); k++ {
-			i := slices.Index(keys, n.keys[k])
-			if i < 0 {
-				i = slices.Index(bare, n.keys[k])
-			}
-			if i >= 0 {
-				c[n.field], keys[i], bare[i] = i, "", ""
+		for _, c := range all {
+			if !c.claimed && headerKey(c.header) == m.Key {
+				if c.claimed, used = true, append(used, m); n >= 0 {
+					b.columns[layout[n].field] = c.index
+					break
+				}
 			}
 		}
 	}
-	return c, claimed
-}
-
-// findTable finds the table whose header names the most fields. Among headers
-// that name as many, the fuller wins: "Date, 2026-03-01" may be only a title.
-func findTable(f *tabular.File, o *Options, aliases []Alias) (*tabular.Table, error) {
-	t, err := f.Table(o.Sheet, func(header []string) int {
-		c, _ := bind(header, layouts[o.Kind], aliases)
-		found, words := 0, 0
-		for f := range fields {
-			if c.has(f) {
-				found++
+	for _, s := range layout {
+		b.choose(s, func(c *column) bool { return c.fits(s.values, rooms) })
+	}
+	// A column that is surely a field's is read even if its values are odd, so that they are reported as bad.
+	for _, s := range layout {
+		b.choose(s, func(c *column) bool {
+			switch s.field {
+			case fArrival, fDeparture, fBookedOn:
+				return c.isCalled(s.name) || c.mostly(oddDate.MatchString) && c.rank(s.phrases[:2], s.optional) >= 0
+			case fRate, fTotal:
+				return c.isCalled(s.name) && !b.has(fRate) && !b.has(fTotal)
+			case fRooms:
+				return c.isCalled(s.name) && (c.filled < 3 || !c.fits(countValues, rooms))
 			}
-		}
-		for _, h := range header {
-			if _, err := (tabular.Dates{Order: tabular.DayFirst}).Parse(h); h != "" && err != nil {
-				words++
-			}
-		}
-		if found == 0 || words < 2 {
-			return 0
-		}
-		return 100*found + min(words, 3)
-	})
-	if errors.Is(err, tabular.ErrNoHeader) {
-		return nil, ask("map", "no row near the top names the columns of %s; add a header row, name the columns with "+
-			"--map field=Header (map= in the API), or say what the file holds with --kind", o.Kind)
+			return c.isCalled(s.name) && s.field != fDeposit && s.field != fHotel
+		})
 	}
-	return t, err
+	return b, used
 }
 
-// require refuses the file unless it has a column for one of the fields.
-func (s *scan) require(alternatives ...field) error {
-	if slices.ContainsFunc(alternatives, s.has) {
-		return nil
+// oddDate matches what could be a date in a spelling that is not known, unlike a time of day.
+var oddDate = regexp.MustCompile(`^[^:]*\d[^:]{4}`)
+
+// choose gives a field that has none the free column that says it best, among those allowed.
+func (b *binding) choose(s fieldSpec, allowed func(*column) bool) {
+	if b.has(s.field) {
+		return
 	}
-	var wanted []string
-	for _, n := range layouts[s.options.Kind] {
-		if slices.Contains(alternatives, n.field) {
-			wanted = append(wanted, n.name)
+	const unfilled = 1 << 20 // an empty column loses to one with values
+	best, chosen := 2*unfilled, -1
+	for _, c := range b.all {
+		rank := c.rank(s.phrases, s.optional)
+		if rank >= 0 && c.filled == 0 && c.rows > 0 && s.field != fCancelledOn {
+			rank += unfilled
+		}
+		if rank >= 0 && rank < best && b.isFree(c) && allowed(c) {
+			best, chosen = rank, c.index
 		}
 	}
-	return ask("map", "no column for %s among %.40q; name it with --map %s=Header (map= in the API), or use --kind if the file does not hold %s",
-		strings.Join(wanted, " or "), s.table.Header[:min(len(s.table.Header), 80)], wanted[0], s.options.Kind)
-}
-
-// checkColumns refuses an alias for a column that is not there, and two columns
-// of one name that differ: either could be the one meant.
-func (s *scan) checkColumns() error {
-	header := s.table.Header
-	for _, pair := range s.options.Map {
-		_, name, _ := strings.Cut(pair, "=")
-		if !slices.ContainsFunc(header, func(h string) bool { return headerKey(h) == headerKey(name) }) {
-			return ask("map", "the file has no column %q; it has %.40q", name, header)
-		}
-	}
-	for f := range fields {
-		for i := s.columns[f] + 1; s.has(f) && i < len(header); i++ {
-			differ := func(row tabular.Row) bool { return row.Cell(i) != row.Cell(s.columns[f]) }
-			if strings.EqualFold(header[i], s.header(f)) && slices.ContainsFunc(s.sample, differ) {
-				return ask("map", "two columns are called %q; rename or remove one", header[i])
-			}
-		}
-	}
-	return nil
-}
-
-func (s *scan) header(f field) string { return tabular.Row{Cells: s.table.Header}.Cell(s.columns[f]) }
-
-// headed reports whether a field's column was found under one of the names in list.
-func (s *scan) headed(f field, list string) bool {
-	return s.has(f) && !s.claimed[s.columns[f]] && isNamed(s.header(f), list)
-}
-
-func isNamed(header, list string) bool {
-	name, _ := splitUnit(header)
-	return slices.Contains(named(0, list).keys, headerKey(name))
-}
-
-func (s *scan) mapping() []Column {
-	var mapping []Column
-	for _, n := range layouts[s.options.Kind] {
-		if s.has(n.field) {
-			mapping = append(mapping, Column{n.name, s.header(n.field)})
-		}
-	}
-	for _, w := range s.wide {
-		mapping = append(mapping, Column{w.field, s.table.Header[w.column]})
-	}
-	return mapping
+	b.columns[s.field] = chosen
 }

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/bojanz/currency"
 	symbols "golang.org/x/text/currency"
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/message"
 	"golang.org/x/text/unicode/norm"
 
+	"pricer/hotel"
 	"pricer/internal/ingest/tabular"
 )
 
@@ -37,13 +38,32 @@ var otherSpellings = map[string][]string{
 	"EUR": {"euro", "euros"}, "JPY": {"円", "yen"}, "CNY": {"元", "RMB"}, "INR": {"Rs"}, "CHF": {"Fr", "SFr"}, "TRY": {"TL"},
 }
 
+var unitPadding = strings.NewReplacer(".", "", " ", "")
+
+func plainUnit(unit string) string {
+	return strings.ToLower(unitPadding.Replace(norm.NFKC.String(unit)))
+}
+
+// moneyUnits holds the plainUnit of every way of writing any currency.
+var moneyUnits = sync.OnceValue(func() map[string]bool {
+	units := map[string]bool{}
+	for _, code := range currency.GetCurrencyCodes() {
+		for _, spelling := range spellings(code) {
+			units[plainUnit(spelling)] = true
+		}
+	}
+	return units
+})
+
+func isCurrency(code string) bool {
+	_, err := hotel.ParseCurrency(code)
+	return err == nil
+}
+
 func (s *scan) isOwnCurrency(unit string) bool {
 	own, known := s.units[unit]
 	if !known {
-		plain := strings.NewReplacer(".", "", " ", "")
-		own = slices.ContainsFunc(spellings(s.property.Currency.Code), func(spelling string) bool {
-			return strings.EqualFold(plain.Replace(norm.NFKC.String(spelling)), plain.Replace(norm.NFKC.String(unit)))
-		})
+		own = slices.ContainsFunc(spellings(s.property.Currency.Code), func(spelling string) bool { return plainUnit(spelling) == plainUnit(unit) })
 		if len(s.units) < sampleRows {
 			s.units[strings.Clone(unit)] = own
 		}
@@ -64,9 +84,6 @@ func (s *scan) isPrice(text string) bool {
 }
 
 func (s *scan) failCurrency(column int, unit string) {
-	if !utf8.ValidString(unit) {
-		s.fail(column, "the text is not UTF-8; save the file as CSV UTF-8")
-	}
 	s.fail(column, "%.20q is not the property's currency, %s; give amounts as numbers in %[2]s", unit, s.property.Currency)
 }
 
@@ -93,8 +110,8 @@ func (s *scan) checkStatedCurrency() error {
 			stated = append(stated, strings.Trim(s.sample[0].Cell(column), "()[]"))
 		}
 	}
-	if i := slices.IndexFunc(stated, s.isForeign); i >= 0 && s.options.Kind != Forecasts {
-		return ask("", "the file's amounts are in %s and the property's currency is %s; export it in %[2]s", stated[i], s.property.Currency)
+	if i := slices.IndexFunc(stated, s.isForeign); i >= 0 && s.options.Kind != hotel.ForecastRecords {
+		return hotel.Invalidf("the file's amounts are in %s and the property's currency is %s; export it in %[2]s", stated[i], s.property.Currency)
 	}
 	return nil
 }

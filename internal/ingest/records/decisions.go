@@ -1,7 +1,6 @@
 package records
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -18,7 +17,7 @@ func (u *Upload) addDecision(d hotel.Decision) error {
 	if err := d.Validate(); err != nil {
 		return err
 	}
-	u.Report.noteIf(d.DecidedOn > u.today, bookedAhead)
+	u.Report.noteIf(d.DecidedOn > u.Today, bookedAhead)
 	if u.Report.cover(d.Date, d.Date); u.Report.wantsPreview() {
 		rate, adjustment := u.property.Currency.Format(d.Rate), ""
 		if d.Rate == 0 {
@@ -29,7 +28,7 @@ func (u *Upload) addDecision(d hotel.Decision) error {
 	return u.decisions.add(keyOf("", d.Date, d.DecidedOn), d)
 }
 
-func decisionRows(s *scan) (rowReader, error) {
+func decisionRows(s *scan) rowReader {
 	points := s.has(fAdjustment) && s.adjustmentsArePoints()
 	read := func() {
 		d := hotel.Decision{Date: s.date(fDate), DecidedOn: s.options.Dated}
@@ -47,11 +46,11 @@ func decisionRows(s *scan) (rowReader, error) {
 			s.check(s.addDecision(d))
 		}
 	}
-	err := cmp.Or(s.require(fDate), s.require(fRate, fAdjustment))
-	if s.options.Dated == 0 {
-		err = cmp.Or(err, s.require(fDated))
+	s.require(fDate)
+	if s.require(fRate, fAdjustment); s.options.Dated == 0 {
+		s.require(fDated)
 	}
-	return rowReader{read: read}, err
+	return rowReader{read: read}
 }
 
 // adjustmentsArePoints reports whether 10 means 10%. A workbook shows 0.1 as 10%

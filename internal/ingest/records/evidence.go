@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -45,8 +46,8 @@ func (s *scan) settleOrder() error {
 		}
 	}
 	if lead == 0 && len(open) > 0 {
-		return ask("date_order", "the dates in %q, such as %.40s, could be day-first or month-first, and nothing in the file settles it; "+
-			"say which with --date-order day-first or --date-order month-first (date_order= in the API)", open, example)
+		return s.Ask(Question{Option: "date_order", Answers: []string{string(tabular.DayFirst), string(tabular.MonthFirst)},
+			Text: fmt.Sprintf("The dates in %q, such as %.40s, could be day-first or month-first, and nothing in the file settles it. Which are they?", open, example)})
 	}
 	if s.dates = dayFirst; lead < 0 {
 		s.dates = monthFirst
@@ -60,7 +61,7 @@ func (s *scan) datesIn(row tabular.Row, f field) []string {
 	switch text := row.Cell(s.columns[f]); {
 	case text == "":
 		return nil
-	case f == fDate && s.options.Kind == BAR:
+	case f == fDate && s.options.Kind == hotel.BARRecords:
 		return rangeMark.Split(text, 2)
 	default:
 		return []string{text}
@@ -129,6 +130,7 @@ func (s *scan) mayBeGroupedText(text string, value float64) bool {
 }
 
 func (s *scan) askMark(column int, text string) error {
-	return ask("decimal", "row %d, column %q: %.40s could have decimals or thousands, and nothing in the file settles it; "+
-		"name the decimal mark with --decimal point or --decimal comma (decimal= in the API)", s.row.Number, s.table.Header[column], text)
+	return s.Ask(Question{Option: "decimal", Answers: []string{"point", "comma"}, Text: fmt.Sprintf(
+		"In row %d of the column %q, %.40s could have decimals or thousands, and nothing in the file settles it. Which is the decimal mark?",
+		s.row.Number, s.table.Header[column], text)})
 }

@@ -1,11 +1,9 @@
 package records
 
 import (
-	"cmp"
 	"strconv"
 
 	"pricer/hotel"
-	"pricer/internal/ingest/tabular"
 )
 
 func (u *Upload) addForecast(f hotel.Forecast) error {
@@ -13,14 +11,14 @@ func (u *Upload) addForecast(f hotel.Forecast) error {
 		return err
 	}
 	u.Report.noteIf(f.Rooms > float64(u.property.Rooms), overCapacity)
-	u.Report.noteIf(f.MadeOn > u.today, bookedAhead)
+	u.Report.noteIf(f.MadeOn > u.Today, bookedAhead)
 	if u.Report.cover(f.Date, f.Date); u.Report.wantsPreview() {
 		u.Report.preview("date made_on rooms", f.Date.String(), f.MadeOn.String(), strconv.FormatFloat(f.Rooms, 'f', -1, 64))
 	}
 	return u.forecasts.add(keyOf("", f.Date, f.MadeOn), f)
 }
 
-func forecastRows(s *scan) (rowReader, error) {
+func forecastRows(s *scan) rowReader {
 	if !s.has(fDate) && s.headed(fDated, "forecast date") { // alone, it is the night forecast
 		s.columns[fDate], s.columns[fDated] = s.columns[fDated], -1
 	}
@@ -31,12 +29,14 @@ func forecastRows(s *scan) (rowReader, error) {
 			return
 		}
 		var unit string
-		if f.Rooms, unit = s.amount(s.columns[fRooms], s.cell(fRooms)); !countUnits[tabular.Key(unit)] || unit == "%" {
+		if f.Rooms, unit = s.amount(s.columns[fRooms], s.cell(fRooms)); !isCountUnit(unit) {
 			s.fail(s.columns[fRooms], "a forecast is a number of rooms, such as 84")
 		}
 		if s.fault == nil {
 			s.check(s.addForecast(f))
 		}
 	}
-	return rowReader{read: read}, cmp.Or(s.require(fDate), s.require(fRooms))
+	s.require(fDate)
+	s.require(fRooms)
+	return rowReader{read: read}
 }

@@ -16,7 +16,7 @@ import (
 	"pricer/zakrules"
 )
 
-var kinds = []records.Kind{records.Reservations, records.BAR, records.CompetitorRates, records.Forecasts, records.Decisions}
+var kinds = []hotel.RecordKind{hotel.ReservationRecords, hotel.BARRecords, hotel.CompetitorRateRecords, hotel.ForecastRecords, hotel.DecisionRecords}
 
 // checkAnyInput reads data as the kind numbered n, or as rules. It must give
 // valid records or an error meant for the user.
@@ -33,13 +33,11 @@ func checkAnyInput(t *testing.T, n uint8, data []byte) {
 		for i := range h.Reservations {
 			h.Reservations[i].ID = ""
 		}
-		uploads, invalid := records.FromHistory(h, new(inn()), today)
+		u, invalid := records.FromHistory(h, new(inn()), today, records.Options{Kind: kinds[i]})
 		if invalid != nil {
 			t.Fatalf("accepted a record that is not valid: %v", invalid)
 		}
-		for _, u := range uploads {
-			u.Close()
-		}
+		u.Close()
 	}
 	if err != nil && !errors.Is(err, hotel.ErrInvalid) && !errors.Is(err, hotel.ErrTooLarge) {
 		t.Fatalf("not an error for the user: %v", err)

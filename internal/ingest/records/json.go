@@ -17,10 +17,11 @@ import (
 const maxRecordBytes = 1 << 20
 
 func (u *Upload) readJSON(ctx context.Context, r io.Reader) error {
-	u.explicit = true
-	return map[Kind]func(context.Context, *Upload, io.Reader) error{
-		Reservations: decodeAll[ReservationRecord], BAR: decodeAll[BARRecord], CompetitorRates: decodeAll[CompetitorRateRecord],
-		Forecasts: decodeAll[ForecastRecord], Decisions: decodeAll[DecisionRecord],
+	u.Explicit = true
+	return map[hotel.RecordKind]func(context.Context, *Upload, io.Reader) error{
+		hotel.ReservationRecords: decodeAll[ReservationRecord], hotel.BARRecords: decodeAll[BARRecord],
+		hotel.CompetitorRateRecords: decodeAll[CompetitorRateRecord], hotel.ForecastRecords: decodeAll[ForecastRecord],
+		hotel.DecisionRecords: decodeAll[DecisionRecord],
 	}[u.options.Kind](ctx, u, r)
 }
 
@@ -48,7 +49,7 @@ func decodeAll[R record](ctx context.Context, u *Upload, r io.Reader) error {
 			u.Report.Rows++
 			u.progress("read", row-1, row)
 		} else if p := problemOf(err, row); p != nil && row <= tabular.MaxRows {
-			u.Report.skip(p)
+			u.skip(p, "")
 		} else {
 			return brokenJSON(err, row)
 		}
@@ -117,7 +118,7 @@ func (r *fieldReader) date(field, text string) hotel.Date {
 	}
 	date, err := r.zone.Parse(text)
 	if err != nil || len(text) < 10 || text[4] != '-' {
-		r.fault = cmp.Or(r.fault, ask(field, "%.40q %v", text, tabular.ErrDate))
+		r.fault = cmp.Or(r.fault, invalid(field, "%.40q %v", text, tabular.ErrDate))
 	}
 	return date
 }

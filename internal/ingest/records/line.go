@@ -14,22 +14,47 @@ type line struct {
 	hotel.Reservation
 	// ModifiedAt is the second of the day ModifiedOn, or zero if it is not known.
 	ModifiedAt int
-	// Room tells apart the rooms of one reservation: a hash of its number, or,
-	// negated, of its type. It is not stored.
-	Room int64
+	// RoomNumber, or else RoomKind, tells apart the rooms of one reservation.
+	RoomNumber, RoomKind string
 	// Uncounted marks a row that does not say how many rooms it is for.
 	Uncounted bool
-	// Stay is the whole stay of a row for one night, where the file gives it.
-	Stay span
+	// Stay is the nights of the whole stay of a row for one night, where the file gives it.
+	Stay hotel.Span
+	// Instalment is the day of a row that pays a part of the price.
+	Instalment hotel.Date
 }
 
-// span is the nights from From up to, not including, To.
-type span struct{ From, To hotel.Date }
+// Coverage is what an upload of reservations shows of the export that it came from.
+type Coverage struct {
+	// ActiveOn is the latest day, up to today, on which one of the reservations
+	// was booked, changed or cancelled. The export was made no earlier.
+	ActiveOn    hotel.Date
+	FirstBooked hotel.Date
+	// Nights is what a file with a row for each night covers.
+	Arrivals, Departures, Nights hotel.Span
+	WithIDs, ListsCancellations  bool
 
-func (s span) holds(night hotel.Date) bool { return s.From <= night && night < s.To }
+	skippedIDs map[string]bool
+}
 
-func (s *span) widen(night hotel.Date) {
-	*s = span{min(cmp.Or(s.From, night), night), max(s.To, night+1)}
+// ByNight reports whether the file has a row for each night.
+func (c *Coverage) ByNight() bool { return c.Nights.To != 0 }
+
+// MayHaveSkipped reports whether a reservation could be among the bad rows that were left out.
+func (c *Coverage) MayHaveSkipped(number string) bool {
+	return c.skippedIDs[number] || c.skippedIDs[""]
+}
+
+func widen(s *hotel.Span, day hotel.Date) {
+	*s = hotel.Span{From: min(cmp.Or(s.From, day), day), To: max(s.To, day)}
+}
+
+// plainID drops the zeros that lead a number, as a spreadsheet would.
+func plainID(id string) string {
+	if strings.HasPrefix(id, "0") && strings.Trim(id, "0123456789") == "" {
+		return cmp.Or(strings.TrimLeft(id, "0"), "0")
+	}
+	return id
 }
 
 func (u *Upload) addLine(l line) error {
@@ -41,7 +66,7 @@ func (u *Upload) addLine(l line) error {
 		return err
 	}
 	for _, day := range [...]hotel.Date{l.BookedOn, l.ModifiedOn, l.CancelledOn} {
-		if day <= u.today {
+		if day <= u.Today {
 			u.ActiveOn = max(u.ActiveOn, day)
 		}
 	}
@@ -52,12 +77,10 @@ func (u *Upload) addLine(l line) error {
 	if l.ID == "" {
 		l.ModifiedOn, l.ModifiedAt = 0, 0 // nothing says what it would be a version of
 	}
-	if strings.HasPrefix(l.ID, "0") && strings.Trim(l.ID, "0123456789") == "" {
-		l.ID = cmp.Or(strings.TrimLeft(l.ID, "0"), "0") // as a spreadsheet would save it
-	}
-	u.WithIDs = u.WithIDs || l.ID != ""
-	u.arrivals.widen(l.Arrival)
-	u.departures.widen(l.Departure)
+	l.ID, u.FirstBooked = plainID(l.ID), min(cmp.Or(u.FirstBooked, l.BookedOn), l.BookedOn)
+	u.WithIDs, u.ListsCancellations = u.WithIDs || l.ID != "", u.ListsCancellations || l.Status == hotel.Cancelled
+	widen(&u.Arrivals, l.Arrival)
+	widen(&u.Departures, l.Departure)
 	return u.lines.add(Key(&l.Reservation), l)
 }
 
@@ -66,7 +89,7 @@ func Key(r *hotel.Reservation) int64 {
 	if r.ID == "" {
 		return KeyWithoutID(r)
 	}
-	return keyOf(r.ID)
+	return keyOf(r.Number())
 }
 
 // KeyWithoutID returns what a reservation would be stored under had it come without an id.

@@ -30,26 +30,26 @@ func read(t *testing.T, file string, o records.Options, changes ...func(*hotel.P
 	for _, change := range changes {
 		change(&p)
 	}
-	o.Kind = cmp.Or(o.Kind, records.Reservations)
+	o.Kind = cmp.Or(o.Kind, hotel.ReservationRecords)
 	u, err := records.Read(t.Context(), strings.NewReader(file), &p, today, o)
 	if err != nil {
 		return h, records.Report{}, err
 	}
 	defer u.Close()
-	var several []records.Booking
-	for _, b := range drain(t, u.Bookings(0)) {
+	var several []hotel.Booking
+	for _, b := range drain(t, u.Bookings()) {
 		if h.Reservations = append(h.Reservations, b.Reservation); b.More != nil {
-			several = append(several, b)
+			several = append(several, b.Booking)
 		}
 	}
-	h.Reservations = records.Unfold(h.Reservations, several)
+	h.Reservations = hotel.Unfold(h.Reservations, several)
 	h.BAR, h.CompetitorRates = drain(t, u.BAR()), drain(t, u.CompetitorRates())
 	h.Forecasts, h.Decisions = drain(t, u.Forecasts()), drain(t, u.Decisions())
 	return h, u.Report, nil
 }
 
-func drain[T any](t *testing.T, feed records.Feed[T]) (all []T) {
-	for batch, err := range feed.Batches {
+func drain[T any](t *testing.T, batches records.Batches[T]) (all []T) {
+	for batch, err := range batches {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -86,7 +86,8 @@ func books(h hotel.History) string {
 func wantRefusal(t *testing.T, err error, words ...string) {
 	t.Helper()
 	if !errors.Is(err, hotel.ErrInvalid) && !errors.Is(err, hotel.ErrTooLarge) {
-		t.Fatalf("got %v, want a refusal", err)
+		t.Errorf("got %v, want a refusal that says %q", err, words)
+		return
 	}
 	for _, word := range words {
 		if !strings.Contains(err.Error(), word) {
@@ -185,7 +186,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	for file, words := range map[string][]string{
 		sample(t, "ambiguous-dates.csv"):                                        {"booked_on", "arrival", "--date-order"},
 		head + good + "2,2026-01-05,2026-03-04,2026-03-01,100,ok":               {"row 3", `"departure"`, "2026-03-01 is before the arrival", "--skip-bad-rows"},
-		head + "2,2026-01-05,2026-03-02,2026-03-04,100,tentative":               {`value "tentative"`, "--status"},
+		head + "2,2026-01-05,2026-03-02,2026-03-04,100,tentative":               {`"tentative"`, "--status"},
 		head + "2,2026-01-05,2026-02-30,2026-03-04,100,ok":                      {`value "2026-02-30"`},
 		head + "2,2026-01-05,2026-03-02,2026-03-04,$100,ok":                     {"$", "EUR"},
 		head + "2,2026-01-05,2026-03-02,2026-03-04,,ok":                         {"price is missing"},
@@ -194,8 +195,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		head + "1.23457E+11,2026-01-05,2026-03-02,2026-03-04,100,ok":            {"rounded this id"},
 		head + good + "2,2026-01-05,2026-03-02,2026-03-04,10":                   {"cut short"},
 		head + ",a,b,c,d,e\n" + good + ",a,b,c,d,e":                             {"2 of 3"},
-		"booked,arrival,nights,rate,Current state\n46000,46083,1,100,Cancelled": {"--map", "status=Current state"},
-		"booked,arrival,nights,rate,Cancel dt\n46000,46083,1,100,2026-02-01":    {"cancelled_on=Cancel dt"},
+		"booked,arrival,nights,rate,Lifecycle\n46000,46083,1,100,Cancelled":     {"--map", "status=Lifecycle"},
+		"booked,arrival,nights,rate,Cancel stamp\n46000,46083,1,100,2026-02-01": {"cancelled_on=Cancel stamp"},
 		head + good + "2,,,,100,ok":                                             {"row 3", "missing"},
 		head + "2,2026-01-05,2026-03-02,2026-03-04,100,\"ok\n" + good:           {"quote"},
 		head + strings.Repeat("2,soon,2026-03-02,2026-03-04,1,ok\n", 25):        {"25 of 25", "and 15 more"},
@@ -218,7 +219,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 }
 
 func TestRememberedRateIsDoubtedInAFileOfTotals(t *testing.T) {
-	remembered := records.Options{Remembered: []records.Alias{{Word: "price", Meaning: "rate"}}}
+	remembered := records.Options{Remembered: []hotel.Mapping{{Topic: hotel.ColumnMapping, Key: "price", Meaning: "rate"}}}
 	_, _, err := read(t, sample(t, "ota-extranet.csv"), remembered)
 	wantRefusal(t, err, "earlier import", "total=Price")
 }
@@ -231,7 +232,7 @@ func TestSkippedRowsAreListed(t *testing.T) {
 }
 
 func TestOneMistypedDateDoesNotTurnTheFileRound(t *testing.T) {
-	_, report, err := read(t, "date,rate\n03/13/2026,1\n14/03/2026,1\n15/03/2026,1\n04/03/2026,1", records.Options{Kind: records.BAR, SkipBadRows: true})
+	_, report, err := read(t, "date,rate\n03/13/2026,1\n14/03/2026,1\n15/03/2026,1\n04/03/2026,1", records.Options{Kind: hotel.BARRecords, SkipBadRows: true})
 	if err != nil || report.DateOrder != "day-first" || report.Skipped != 1 || report.From.String() != "2026-03-04" {
 		t.Errorf("got %v and %s", err, &report)
 	}
@@ -246,7 +247,7 @@ func TestAmountsInOtherCurrencies(t *testing.T) {
 		{"SEK", "1 250,00 kr", 125000}, {"CHF", "CHF 1'250.-", 125000}, {"BRL", "R$ 1.250,90", 125090}, {"KWD", "45.500", 45500},
 		{"INR", "Rs. 1,25,000", 12500000}, {"PLN", "450 zł", 45000}, {"EUR", "1,250", 125000},
 	} {
-		h, _, err := read(t, "date,rate\n2026-03-02,\""+c.text+`"`, records.Options{Kind: records.BAR},
+		h, _, err := read(t, "date,rate\n2026-03-02,\""+c.text+`"`, records.Options{Kind: hotel.BARRecords},
 			func(p *hotel.Property) { p.Currency, _ = hotel.ParseCurrency(c.code) })
 		if err != nil || h.BAR[0].Rate != c.want {
 			t.Errorf("%s %s: got %v, %v", c.code, c.text, h.BAR, err)
@@ -263,7 +264,7 @@ func TestTimesBecomeDaysAtTheHotel(t *testing.T) {
 }
 
 func TestRateShopSample(t *testing.T) {
-	h, report, err := read(t, sample(t, "rate-shop.xlsx"), records.Options{Kind: records.CompetitorRates})
+	h, report, err := read(t, sample(t, "rate-shop.xlsx"), records.Options{Kind: hotel.CompetitorRateRecords})
 	if err != nil || report.Dated.String() != "2026-03-01" {
 		t.Fatal(err, report.Dated)
 	}
@@ -278,29 +279,35 @@ func TestRateShopSample(t *testing.T) {
 
 func TestOtherKinds(t *testing.T) {
 	for _, c := range []struct {
-		kind       records.Kind
+		kind       hotel.RecordKind
 		file, want string
 	}{
-		{records.BAR, "From,To,Days,BAR\n2026-03-05,2026-03-08,,100\n2026-03-01,2026-03-07,\"Fri, Sat\",150",
+		{hotel.BARRecords, "From,To,Days,BAR\n2026-03-05,2026-03-08,,100\n2026-03-01,2026-03-07,\"Fri, Sat\",150",
 			"{2026-03-05 10000} {2026-03-06 15000} {2026-03-07 15000} {2026-03-08 10000}"},
-		{records.BAR, "Period;Sun-Thu;Fri-Sat\n5 March 2026 - 6 March 2026;90;110,5", "{2026-03-05 9000} {2026-03-06 11050}"},
-		{records.BAR, "Day,Date,Rate\nMon,02/03/2026,80\nTue,03/03/2026,", "{2026-03-02 8000}"},
-		{records.CompetitorRates, "competitor,date,shopped_on,rate,sold_out\nLodge,2026-05-02,2026-03-20,,true\nOur Hotel,2026-05-02,2026-03-20,90,\nHouse,2026-05-02,,141,no",
+		{hotel.BARRecords, "Period;Sun-Thu;Fri-Sat\n5 March 2026 - 6 March 2026;90;110,5", "{2026-03-05 9000} {2026-03-06 11050}"},
+		{hotel.BARRecords, "Day,Date,Rate\nMon,02/03/2026,80\nTue,03/03/2026,", "{2026-03-02 8000}"},
+		{hotel.CompetitorRateRecords, "competitor,date,shopped_on,rate,sold_out\nLodge,2026-05-02,2026-03-20,,true\nOur Hotel,2026-05-02,2026-03-20,90,\nHouse,2026-05-02,,141,no",
 			"{House 2026-05-02 2026-03-31 14100 false} {Lodge 2026-05-02 2026-03-20 0 true}"},
-		{records.CompetitorRates, "Date,INN,Market Street Inn,Competitor 2,Compset median,Events\n2026-05-02,90,100,Min stay 3,95,Fair",
+		{hotel.CompetitorRateRecords, "Date,INN,Market Street Inn,Competitor 2,Compset median,Events\n2026-05-02,90,100,Min stay 3,95,Fair",
 			"{Competitor 2 2026-05-02 2026-03-31 0 true} {Market Street Inn 2026-05-02 2026-03-31 10000 false}"},
-		{records.Forecasts, "Stay date,As of,Forecast\n2026-05-02,2026-03-20,84.5", "{2026-05-02 2026-03-20 84.5}"},
-		{records.Decisions, "date,decided_on,Adjustment (%),rate\n2026-05-02,2026-03-20,-10,\n2026-05-03,2026-03-20,,120",
+		{hotel.ForecastRecords, "Stay date,As of,Forecast\n2026-05-02,2026-03-20,84.5", "{2026-05-02 2026-03-20 84.5}"},
+		{hotel.DecisionRecords, "date,decided_on,Adjustment (%),rate\n2026-05-02,2026-03-20,-10,\n2026-05-03,2026-03-20,,120",
 			"{2026-05-02 2026-03-20 0 -0.1} {2026-05-03 2026-03-20 12000 0}"},
-		{records.Decisions, "date,decided_on,adjustment\n2026-05-02,2026-03-20,0.125\n2026-05-03,2026-03-20,+5%",
+		{hotel.DecisionRecords, "date,decided_on,adjustment\n2026-05-02,2026-03-20,0.125\n2026-05-03,2026-03-20,+5%",
 			"{2026-05-02 2026-03-20 0 0.125} {2026-05-03 2026-03-20 0 0.05}"},
 	} {
 		h, _, err := read(t, c.file, records.Options{Kind: c.kind})
-		got := slices.Concat(printed(h.BAR), printed(h.CompetitorRates), printed(h.Forecasts), printed(h.Decisions))
-		if slices.Sort(got); err != nil || strings.Join(got, " ") != c.want {
-			t.Errorf("%s\ngot %v, %v", c.file, got, err)
+		if err != nil || others(h) != c.want {
+			t.Errorf("%s\ngot %v, %v", c.file, others(h), err)
 		}
 	}
+}
+
+// others lists the records that are not reservations, in order.
+func others(h hotel.History) string {
+	lines := slices.Concat(printed(h.BAR), printed(h.CompetitorRates), printed(h.Forecasts), printed(h.Decisions))
+	slices.Sort(lines)
+	return strings.Join(lines, " ")
 }
 
 func printed[T any](records []T) (lines []string) {

@@ -18,12 +18,15 @@ const (
 
 // Report says how an upload was read and what it changed.
 type Report struct {
-	Import int64 `json:"import,omitzero" doc:"The number to undo it by. A dry run has none."`
-	Kind   Kind  `json:"kind"`
-	DryRun bool  `json:"dry_run"`
+	Import   int64            `json:"import,omitzero" doc:"The number to undo it by. A dry run has none."`
+	Kind     hotel.RecordKind `json:"kind"`
+	DryRun   bool             `json:"dry_run"`
+	Replaces []int64          `json:"replaces,omitzero" doc:"Imports that read this same file another way, and are undone by this one."`
 
 	Sheet     string     `json:"sheet,omitzero" doc:"The worksheet that was read."`
 	Mapping   []Column   `json:"mapping,omitzero" doc:"The columns that were read. No other is."`
+	Unread    []string   `json:"unread,omitzero" doc:"The other columns that hold something."`
+	Survey    *Survey    `json:"-"`
 	DateOrder string     `json:"date_order,omitzero" doc:"How dates such as 03/04/2026 were read."`
 	Dated     hotel.Date `json:"dated,omitzero" doc:"The day given to records that do not say when they were shopped or made."`
 	Preview   Preview    `json:"preview,omitzero" doc:"The first records, as understood."`
@@ -33,6 +36,7 @@ type Report struct {
 	Added     int `json:"added"`
 	Changed   int `json:"changed"`
 	Unchanged int `json:"unchanged"`
+	Lacking   int `json:"lacking,omitzero" doc:"Stored reservations that are cancelled because a complete upload lacks them."`
 
 	From       hotel.Date `json:"from,omitzero" doc:"The first night."`
 	To         hotel.Date `json:"to,omitzero" doc:"The last night."`
@@ -40,6 +44,7 @@ type Report struct {
 	Revenue    float64    `json:"revenue,omitzero" doc:"Of the reservations that stand."`
 	Currency   string     `json:"currency"`
 	Cancelled  int        `json:"cancelled,omitzero" doc:"Cancellations and no-shows."`
+	Months     []Month    `json:"months,omitzero" doc:"The books that the file, or a dry run of JSON, makes by itself."`
 
 	Oddities []Oddity  `json:"oddities,omitzero" doc:"What is worth a look, though it is no fault."`
 	Skipped  int       `json:"skipped" doc:"Bad rows that were left out."`
@@ -67,7 +72,6 @@ type Oddity struct {
 // The oddities.
 const (
 	undated         = "cancellations without a date, which never count"
-	keptCancelled   = "shown as standing, but left cancelled: the file has no activity later than the cancellation"
 	dayUse          = "day use, with no night"
 	unpaid          = "complimentary, or priced below zero"
 	bookedLate      = "entered after arrival"
@@ -76,10 +80,16 @@ const (
 	withoutStatus   = "with an empty status, taken as standing"
 	reinstated      = "standing, though they have a cancellation date"
 	repeatedID      = "rows that repeat an id for the same room, counted once"
-	conflictingID   = "rows that repeat an id with other values, taken as corrections; if they are further rooms, say what tells them apart with --map room=Header"
-	severalVersions = "reservations whose rows were modified at different times, taken as versions; if they are rooms, say what tells them apart with --map room=Header"
+	conflictingID   = "rows that repeat an id with other values, taken as corrections; if they are further rooms, say which column holds the room number"
+	severalVersions = "reservations whose rows were modified at different times, taken as versions; if they are rooms, say which column holds the room number"
 	severalRooms    = "reservations of several rows, one for each room"
-	notReservation  = "rows left out for their status, such as enquiries and blocks"
+	notReservation  = "rows left out for their status or type, such as requests, blocks, payouts and fees"
+	noRoomHeld      = "rows that hold no room, such as posting masters and sharers, left out"
+	instalment      = "rows that are further instalments of a stay, added to its price"
+	hostPayout      = "priced at the host's earnings, which are not what the guest paid: the platform's fees make the rates lower"
+	withoutPrice    = "rows without a price, which still hold their rooms"
+	totalDiffers    = "whose total is far from the rate times the nights; the total is taken"
+	overfull        = "nights with far more rooms than the hotel has: check the number of rooms, and that no stay is listed twice"
 	otherHotel      = "rows of other hotels, left out"
 	notRecord       = "totals, notes or repeated headers, left out"
 	overwritten     = "given twice with different values; the later row holds"
@@ -108,9 +118,11 @@ func (p *Problem) Error() string {
 	return where + ": " + p.Message
 }
 
-func (r *Report) note(oddity string) { r.noteMany(oddity, 1) }
+// Note counts one more of an oddity.
+func (r *Report) Note(oddity string) { r.NoteMany(oddity, 1) }
 
-func (r *Report) noteMany(oddity string, count int) {
+// NoteMany counts several.
+func (r *Report) NoteMany(oddity string, count int) {
 	if i := slices.IndexFunc(r.Oddities, func(o Oddity) bool { return o.Note == oddity }); i >= 0 {
 		r.Oddities[i].Count += count
 	} else if count > 0 {
@@ -120,7 +132,7 @@ func (r *Report) noteMany(oddity string, count int) {
 
 func (r *Report) noteIf(holds bool, oddity string) {
 	if holds {
-		r.note(oddity)
+		r.Note(oddity)
 	}
 }
 
@@ -137,10 +149,19 @@ func (r *Report) preview(header string, cells ...string) {
 	r.Preview.Header, r.Preview.Rows = strings.Fields(header), append(r.Preview.Rows, cells)
 }
 
-func (r *Report) skip(p *Problem) {
+// skip leaves out a bad row. id is its reservation's, if that is known.
+func (u *Upload) skip(p *Problem, id string) {
+	const mostIDs = 100_000
+	r := &u.Report
 	if r.Skipped++; len(r.Problems) < listedProblems {
 		r.Problems = append(r.Problems, *p)
 	}
+	if u.skippedIDs == nil {
+		u.skippedIDs = map[string]bool{}
+	} else if len(u.skippedIDs) >= mostIDs {
+		id = ""
+	}
+	u.skippedIDs[strings.Clone(plainID(id))] = true
 }
 
 func (u *Upload) refuseBadRows() error {
@@ -149,12 +170,18 @@ func (u *Upload) refuseBadRows() error {
 		return nil
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "nothing was stored, because %d of %d rows cannot be used:\n", r.Skipped, r.Skipped+r.Rows)
-	r.writeProblems(&b, shownProblems)
-	if r.Rows > 0 {
-		b.WriteString("Mend them, or store the other rows with --skip-bad-rows (skip_bad_rows=true in the API).")
+	fmt.Fprintf(&b, "%d of %d rows cannot be used:\n", r.Skipped, r.Skipped+r.Rows)
+	if r.writeProblems(&b, shownProblems); r.Rows == 0 {
+		return u.Ask(Question{Text: strings.TrimSpace(b.String())})
 	}
-	return hotel.Invalidf("%s", strings.TrimSpace(b.String()))
+	return u.Ask(Question{Text: b.String() + "Mend them, or store the other rows.", Option: "skip_bad_rows", Answers: []string{"true"}})
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (r *Report) writeProblems(b *strings.Builder, most int) {
@@ -185,9 +212,15 @@ func (r *Report) String() string {
 	if r.Dated != 0 {
 		fmt.Fprintf(&b, "Records without a day of their own are dated %s.\n", r.Dated)
 	}
-	if r.Kind == Reservations {
+	if r.Kind == hotel.ReservationRecords {
 		money, _ := hotel.ParseCurrency(r.Currency)
 		fmt.Fprintf(&b, "%d room nights for %.*f %s stand; %d cancelled or no-show.\n", r.RoomNights, money.Digits, r.Revenue, money, r.Cancelled)
+	}
+	if r.Lacking > 0 {
+		fmt.Fprintf(&b, "The file is complete, and so cancels %s that it lacks.\n", counted(r.Lacking, "reservation"))
+	}
+	for _, id := range r.Replaces {
+		fmt.Fprintf(&b, "It undoes import %d, which read the same file another way.\n", id)
 	}
 	for _, c := range r.Mapping {
 		if c.Field == "competitor" && !r.DryRun {
@@ -209,6 +242,9 @@ func (r *Report) writeReading(b *strings.Builder) {
 	for _, c := range r.Mapping {
 		fmt.Fprintf(w, "%s\tfrom %q\n", c.Field, c.Header)
 	}
+	if r.Unread != nil {
+		fmt.Fprintf(w, "not read\t%.40q\n", r.Unread)
+	}
 	if r.Sheet != "" {
 		fmt.Fprintf(w, "sheet\t%q\n", r.Sheet)
 	}
@@ -218,6 +254,12 @@ func (r *Report) writeReading(b *strings.Builder) {
 	fmt.Fprintf(w, "\n%s\n", strings.Join(r.Preview.Header, "\t"))
 	for _, row := range r.Preview.Rows {
 		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+	if r.Months != nil {
+		fmt.Fprintln(w, "\nmonth\troom nights\toccupancy\tADR\trevenue")
+	}
+	for _, m := range r.Months {
+		fmt.Fprintf(w, "%.7s\t%d\t%.0f%%\t%.2f\t%.2f\n", m.Month, m.RoomNights, 100*m.Occupancy, m.ADR, m.Revenue)
 	}
 	fmt.Fprintln(w)
 	_ = w.Flush() // a strings.Builder never fails

@@ -2,7 +2,7 @@ package records
 
 import (
 	"cmp"
-	"slices"
+	"errors"
 	"strings"
 
 	"pricer/hotel"
@@ -11,61 +11,94 @@ import (
 
 type reservationScan struct {
 	*scan
-	statuses map[string]hotel.Status
-	// unread holds the columns to watch for a cancellation, in a file with no status.
-	unread []int
-	// numberedRooms tells a column of room numbers from one that describes the room.
-	numberedRooms bool
+	// unread holds the columns that are watched, and observed counts the rows that they have seen.
+	unread   []*unreadColumn
+	observed int
+	// numberedRooms tells a column of room numbers from one that describes the room,
+	// and roomListsRooms marks one in which a comma can only part two rooms.
+	numberedRooms, roomListsRooms bool
 	// stayTotal marks a total that is the whole stay's in a file with a row for each night.
 	stayTotal bool
-	// asRate and asTotal follow the nightly rates that the price would mean, read either way.
-	asRate, asTotal spread
+	// payouts marks prices that are a host's earnings.
+	payouts bool
+	checks  priceChecks
 }
 
-func reservationRows(base *scan) (rowReader, error) {
-	s := &reservationScan{scan: base, statuses: map[string]hotel.Status{}}
-	s.passOverRatePlans()
-	if s.has(fDate) && !s.hasRowPerNight() {
+func reservationRows(base *scan) rowReader {
+	s := &reservationScan{scan: base}
+	s.words.byText = map[fieldWord]*countedWord{}
+	s.adoptByValues()
+	s.judgeRoomColumn()
+	s.judgeDateColumn()
+	s.judgeTariff()
+	s.require(fBookedOn, fLeadTime)
+	if s.require(fArrival, fArrivalYear, fDate) && !s.has(fArrival) && s.has(fArrivalYear) {
+		s.require(fArrivalMonth)
+		s.require(fArrivalDay)
+	} else if s.has(fLeadTime) && !s.has(fBookedOn) {
+		s.require(fArrival)
+	}
+	if s.require(fDeparture, fNights, fLastNight, fWeekNights, fDate) && !s.has(fDeparture) && !s.has(fNights) && s.has(fWeekNights) {
+		s.require(fWeekendNights)
+	}
+	if !s.has(fDate) && !s.column(fNightTotal).claimed {
+		s.columns[fNightTotal] = -1
+	}
+	if s.require(fRate, fTotal, fNightTotal, fNightlyRates); s.has(fNightTotal) {
+		s.require(fDate)
+	}
+	s.watchUnread()
+	s.choosePrice()
+	return rowReader{read: s.read, finish: s.finish}
+}
+
+func (s *reservationScan) finish() {
+	for _, f := range []field{fStatus, fRowType} {
+		for _, v := range s.column(f).values {
+			if s.Report.Rows+s.Report.Skipped == 0 { // no row was read, so the sample has to do
+				s.word(f, v.text).Rows = v.rows
+			}
+		}
+	}
+	s.askAboutRivalCounts()
+	s.askUnread()
+	s.askStatuses()
+	s.checkPrices()
+}
+
+// judgeDateColumn works out what a column called "Date" holds beside the stay: a
+// night, the day of a transaction, or another date, such as the report's own.
+func (s *reservationScan) judgeDateColumn() {
+	switch {
+	case !s.headed(fDate, "date, night, business date"):
+	case s.has(fRowType) && s.has(fArrival) && !s.has(fInstalment):
+		s.columns[fInstalment], s.columns[fDate] = s.columns[fDate], -1
+	case !s.has(fArrival) && !s.has(fArrivalYear) && !s.has(fNights) && !s.has(fDeparture):
+	case !s.listsNights():
 		s.columns[fDate] = -1
 	}
-	err := cmp.Or(s.require(fArrival, fArrivalYear, fDate), s.require(fBookedOn, fLeadTime),
-		s.require(fDeparture, fNights, fLastNight, fWeekNights, fDate), s.require(fRate, fTotal, fNightlyRates))
-	if err == nil && !s.has(fArrival) && !s.has(fDate) {
-		err = cmp.Or(s.require(fArrivalMonth), s.require(fArrivalDay))
-	}
-	if err == nil && !s.has(fBookedOn) {
-		err = s.require(fArrival, fArrivalYear)
-	}
-	if err != nil {
-		return rowReader{}, err
-	}
-	if s.has(fDeposit) && slices.ContainsFunc(s.sample, func(row tabular.Row) bool { return s.isPrice(row.Cell(s.columns[fDeposit])) }) {
-		s.columns[fDeposit] = -1 // an amount paid since, not the terms of the booking
-	}
-	s.numberedRooms = !s.headed(fRoom, "room, unit") || slices.ContainsFunc(s.sample, func(row tabular.Row) bool {
-		room := row.Cell(s.columns[fRoom])
-		return hasDigit(room) && len(room) <= len("Room 1001")
-	})
-	s.findStatus()
-	return rowReader{read: s.read, finish: s.checkBareAmount}, s.choosePrice()
 }
 
-// hasRowPerNight tells a night from another date, such as the report's own,
-// that a column called "Date" may hold beside the stay.
-func (s *reservationScan) hasRowPerNight() bool {
-	if !s.headed(fDate, "date, night, business date") {
-		return true
+// listsNights reports whether some reservation has rows for its first two nights, or without arrivals for any two days running.
+func (s *reservationScan) listsNights() bool {
+	type night struct {
+		id   string
+		date hotel.Date
 	}
-	if !s.has(fArrival) && !s.has(fArrivalYear) {
-		return !s.has(fNights) && !s.has(fDeparture)
+	for _, order := range []tabular.Order{tabular.DayFirst, tabular.MonthFirst} {
+		dates, seen := s.dates, map[night]bool{}
+		dates.Order = order
+		for _, row := range s.sample {
+			date, _ := dates.Parse(row.Cell(s.columns[fDate]))
+			arrival, _ := dates.Parse(row.Cell(s.columns[fArrival]))
+			if id := row.Cell(s.columns[fID]); id != "" && date != 0 && (arrival == 0 || date == arrival || date == arrival+1) {
+				if seen[night{id, date}] = true; seen[night{id, date - 1}] || seen[night{id, date + 1}] {
+					return true
+				}
+			}
+		}
 	}
-	nights := map[string]string{}
-	return s.has(fID) && slices.ContainsFunc(s.sample, func(row tabular.Row) bool {
-		id, night := row.Cell(s.columns[fID]), row.Cell(s.columns[fDate])
-		earlier, seen := nights[id]
-		nights[id] = night
-		return seen && id != "" && earlier != night
-	})
+	return false
 }
 
 func (s *reservationScan) read() {
@@ -73,55 +106,34 @@ func (s *reservationScan) read() {
 	s.readStay(&l)
 	if l.Status, l.CancelledOn = s.status(); l.Status == ignored {
 		s.fault = nil
-		s.Report.note(notReservation)
+		s.Report.Note(notReservation)
 		return
 	}
 	if s.cell(fID) != "" {
 		l.ID = s.id()
 	}
-	l.ModifiedOn, l.Rooms = s.optionalDate(fModifiedOn), s.rooms(&l)
+	l.ModifiedOn, l.Instalment, l.Rooms = s.optionalDate(fModifiedOn), s.optionalDate(fInstalment), s.rooms(&l)
 	l.Traits = hotel.Traits{Segment: s.trait(fSegment), RoomType: s.trait(fRoomType), Channel: s.trait(fChannel),
 		Deposit: s.trait(fDeposit), CustomerType: s.trait(fCustomerType)}
-	if room := s.cell(fRoom); room != "" && s.numberedRooms {
-		l.Room = keyOf(room)
-	} else if room = cmp.Or(room, l.RoomType); room != "" {
-		l.Room = -keyOf(room)
+	if room := s.trait(fRoom); room != "" && s.numberedRooms {
+		l.RoomNumber = room
+	} else {
+		l.RoomKind, l.RoomType = cmp.Or(room, l.RoomType), cmp.Or(l.RoomType, room)
 	}
 	if l.ModifiedOn != 0 {
 		l.ModifiedAt = s.dates.Second(s.cell(fModifiedOn))
 	}
-	if s.readPrice(&l); s.fault == nil {
-		s.check(s.addLine(l))
-	}
-}
-
-func (s *reservationScan) rooms(l *line) int {
-	rooms := roomsListed(s.cell(fRoom))
-	if s.cell(fRooms) != "" {
-		rooms = s.count(fRooms)
-	} else if s.cell(fRoomNights) != "" && l.Nights() > 0 && !s.has(fDate) {
-		roomNights := s.count(fRoomNights)
-		if rooms = roomNights / l.Nights(); roomNights%l.Nights() != 0 {
-			s.fail(s.columns[fRoomNights], "this is no whole number of rooms over %d nights; give the rooms", l.Nights())
+	if s.readPrice(&l); s.fault != nil {
+		if _, bad := errors.AsType[*Problem](s.fault); bad && !s.knowsFate() && s.unread != nil && !s.isFurniture() && s.filled() > 2 { // it may be no stay at all
+			s.observeUnread(nil)
 		}
+		return
 	}
-	l.Uncounted = rooms == 1 && s.cell(fRooms) == "" && s.cell(fRoomNights) == ""
-	if rooms == 0 && l.Status != hotel.Confirmed {
-		l.Uncounted = true
-		return 1 // some systems empty a cancelled reservation
+	if s.holdsNoRoom(&l) {
+		s.Report.Note(noRoomHeld)
+	} else if s.check(s.addLine(l)); s.fault == nil {
+		s.observeUnread(&l)
 	}
-	return rooms
-}
-
-// roomsListed counts room numbers such as "101, 102". Anything else, such as
-// "Double Room, Sea View", is one room.
-func roomsListed(text string) (n int) {
-	for room := range strings.SplitSeq(text, ",") {
-		if n++; !hasDigit(room) || strings.Contains(strings.TrimSpace(room), " ") {
-			return 1
-		}
-	}
-	return n
 }
 
 // id reads the reservation's id as it was before a spreadsheet took it for a number.
@@ -156,16 +168,16 @@ func (s *reservationScan) readStay(l *line) {
 		if !l.Arrival.Valid() || !l.Departure.Valid() {
 			s.fail(s.columns[fArrival], "this %v", tabular.ErrDate)
 		}
-		l.Stay = span{l.Arrival, l.Departure}
+		l.Stay = hotel.Span{From: l.Arrival, To: l.Departure - 1}
 	}
 	switch l.Arrival, l.Departure = night, night+1; {
-	case l.Stay.To == night:
+	case l.Stay.To == night-1:
 		l.Departure = night // the day of departure, or a day use
-	case l.Stay.To != 0 && !l.Stay.holds(night):
-		s.fail(s.columns[fDate], "the night is outside the stay, %s to %s", l.Stay.From, l.Stay.To)
+	case l.Stay.To != 0 && (night < l.Stay.From || night > l.Stay.To):
+		s.fail(s.columns[fDate], "the night is outside the stay, %s to %s", l.Stay.From, l.Stay.To+1)
 	}
 	if s.fault == nil {
-		s.nights.widen(night)
+		widen(&s.Nights, night)
 	}
 }
 

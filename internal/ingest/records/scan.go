@@ -13,18 +13,23 @@ import (
 	"pricer/internal/ingest/tabular"
 )
 
-const sampleRows = 200
+// sampleRows is how many rows the columns are first judged by.
+const sampleRows = 1000
 
 // scan is one pass over a file's table.
 type scan struct {
 	*Upload
-	columns
-	table   *tabular.Table
-	sample  []tabular.Row
-	aliases []Alias
-	claimed []bool
+	binding
+	table  *tabular.Table
+	sample []tabular.Row
+	// turned marks a table whose dates ran across the page.
+	turned bool
+	// mappings holds those given and those remembered, in the order in which they count.
+	mappings []hotel.Mapping
 	// wide lists the columns that are named for what their rates are of: a competitor or a weekday.
-	wide []wideColumn
+	wide      []wideColumn
+	words     vocabulary
+	questions []Question
 
 	dates  tabular.Dates
 	mark   tabular.Mark
@@ -44,54 +49,71 @@ type wideColumn struct {
 	field  string
 }
 
-// rowReader reads the rows of one kind of file.
+// rowReader reads the rows of one kind of file. Making one may raise questions, and then no row is read.
 type rowReader struct {
 	// read adds the current row's records, or sets the scan's fault.
 	read func()
-	// finish, if set, has the last word on the file.
-	finish func() error
+	// finish, if set, asks what is still open after the rows have been read, or could not be.
+	finish func()
 }
 
-var rowReaders = map[Kind]func(*scan) (rowReader, error){
-	Reservations: reservationRows, BAR: barRows, CompetitorRates: shopRows, Forecasts: forecastRows, Decisions: decisionRows,
+var rowReaders = map[hotel.RecordKind]func(*scan) rowReader{
+	hotel.ReservationRecords: reservationRows, hotel.BARRecords: barRows, hotel.CompetitorRateRecords: shopRows,
+	hotel.ForecastRecords: forecastRows, hotel.DecisionRecords: decisionRows,
 }
 
-func (u *Upload) readFile(ctx context.Context, f *tabular.File) error {
-	s, err := u.newScan(f)
+// readFile reads a file's records, or returns all the questions that it raises at once.
+func (u *Upload) readFile(ctx context.Context, f *tabular.File) (err error) {
+	if u.Mappings, err = u.options.mappings(); err != nil {
+		return err
+	}
+	s := &scan{Upload: u, mappings: slices.Concat(u.Mappings, u.options.Remembered), units: map[string]bool{}, texts: map[string]string{}}
+	table, err := s.findTable(f)
 	if err != nil {
 		return err
 	}
-	reader, err := rowReaders[u.options.Kind](s)
-	if err != nil {
-		return err
+	u.Recalled = s.open(table)
+	reader := rowReaders[u.options.Kind](s)
+	if s.checkMappings(); s.questions == nil {
+		if err = s.checkStatedCurrency(); err == nil {
+			err = s.readRows(ctx, reader.read)
+		}
+		if open, ok := errors.AsType[*Unsettled](err); ok {
+			s.questions = append(s.questions, open.Questions...)
+		} else if err != nil {
+			return err
+		}
+		s.checkHotels()
 	}
-	if err := errors.Join(s.checkColumns(), s.checkStatedCurrency()); err != nil {
-		return err
+	if reader.finish != nil {
+		reader.finish()
 	}
-	u.Report.Sheet, u.Report.Mapping = s.table.Sheet(), s.mapping()
-	if err := s.readRows(ctx, reader.read); err != nil {
-		return err
+	if s.describe(); s.questions != nil {
+		return u.Ask(s.questions...)
 	}
-	if err := s.checkHotels(); err != nil || reader.finish == nil {
-		return err
-	}
-	return reader.finish()
+	digest, err := f.Digest()
+	s.fingerprint(digest)
+	return err
 }
 
-func (u *Upload) newScan(f *tabular.File) (s *scan, err error) {
-	if u.Aliases, err = u.options.aliases(); err != nil {
-		return nil, err
+// open judges a table's columns by its first rows, and returns the mappings that it used.
+func (s *scan) open(table *tabular.Table) (used []hotel.Mapping) {
+	s.table, s.sample, s.dates = table, table.Sample(sampleRows), table.Dates(s.property.Location())
+	s.dates.Order, s.Report.DateOrder = s.options.DateOrder, string(s.options.DateOrder)
+	s.mark = map[string]tabular.Mark{"point": tabular.Point, "comma": tabular.Comma}[s.options.Decimal]
+	all := make([]*column, len(table.Header))
+	for i, header := range table.Header {
+		all[i] = newColumn(i, header)
 	}
-	s = &scan{Upload: u, aliases: slices.Concat(u.Aliases, u.options.Remembered), units: map[string]bool{}, texts: map[string]string{}}
-	if s.table, err = findTable(f, &u.options, s.aliases); err != nil {
-		return nil, err
+	for n, row := range s.sample {
+		units := n == 0 && len(s.sample) > 1 && !slices.ContainsFunc(row.Cells, hasDigit)
+		total := row.IsTotal() && !slices.ContainsFunc(row.Cells, isWrittenDate)
+		for i := 0; i < len(all) && !units && !total && !slices.Equal(row.Cells, table.Header); i++ {
+			all[i].add(row.Cell(i), nil)
+		}
 	}
-	s.columns, s.claimed = bind(s.table.Header, layouts[u.options.Kind], s.aliases)
-	s.sample = s.table.Sample(sampleRows)
-	s.dates = s.table.Dates(u.property.Location())
-	s.dates.Order, u.Report.DateOrder = u.options.DateOrder, string(u.options.DateOrder)
-	s.mark = map[string]tabular.Mark{"point": tabular.Point, "comma": tabular.Comma}[u.options.Decimal]
-	return s, nil
+	s.binding, used = bind(all, layouts[s.options.Kind], s.mappings, s.property.Rooms)
+	return used
 }
 
 func (s *scan) readRows(ctx context.Context, read func()) error {
@@ -106,7 +128,7 @@ func (s *scan) readRows(ctx context.Context, read func()) error {
 			s.fail(-1, "the row has %d cells and the header %d; put quotes around values that hold %q",
 				len(row.Cells), len(s.table.Header), s.table.Separator())
 		case s.isOtherHotel():
-			s.Report.note(otherHotel)
+			s.Report.Note(otherHotel)
 			continue
 		default:
 			s.checkCurrencyCell()
@@ -114,7 +136,7 @@ func (s *scan) readRows(ctx context.Context, read func()) error {
 		}
 		if s.fault == nil {
 			for _, p := range footer {
-				s.Report.skip(p)
+				s.skip(p, "")
 			}
 			footer = nil
 			s.noteHotel()
@@ -126,15 +148,15 @@ func (s *scan) readRows(ctx context.Context, read func()) error {
 		case !isRow:
 			return s.fault
 		case s.isFurniture():
-			s.Report.note(notRecord)
+			s.Report.Note(notRecord)
 			s.joined = s.joined || slices.Equal(row.Cells, s.table.Header)
 		case s.mayBeFooter() && s.Report.Rows > 0 && len(footer) < sampleRows:
 			footer = append(footer, p)
 		default:
-			s.Report.skip(p)
+			s.skip(p, s.cell(fID))
 		}
 	}
-	s.Report.noteMany(notRecord, len(footer))
+	s.Report.NoteMany(notRecord, len(footer))
 	return nil
 }
 
@@ -173,8 +195,6 @@ func (s *scan) filled() (n int) {
 	return n
 }
 
-func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
-
 func (s *scan) isOtherHotel() bool {
 	name := s.cell(fHotel)
 	if s.options.Hotel == "" || name == "" || strings.EqualFold(name, s.options.Hotel) || tabular.Key(name) == tabular.Key(s.options.Hotel) {
@@ -192,16 +212,19 @@ func (s *scan) noteHotel() {
 	}
 }
 
-func (s *scan) checkHotels() error {
+func (s *scan) checkHotels() {
+	q := Question{Option: "hotel", Answers: s.hotels, Column: s.header(fHotel)}
 	switch chosen := s.options.Hotel; {
 	case chosen == "" && len(s.hotels) > 1:
-		return ask("hotel", "column %q holds several hotels, %.60q; say which one with --hotel (hotel= in the API)", s.header(fHotel), s.hotels)
+		q.Text = fmt.Sprintf("The column %q holds several hotels, %.60q. Which is this one? If they are all its rooms or houses, leave the column out.", q.Column, s.hotels)
 	case chosen != "" && !s.has(fHotel):
-		return ask("hotel", "no column says which rows are of %q; name it with --map hotel=Header, or leave --hotel out", chosen)
+		q = Question{Option: "map", Answers: []string{"hotel=Header"}, Text: fmt.Sprintf("Which column says which rows are of %q?", chosen)}
 	case chosen != "" && s.Report.Rows+s.Report.Skipped == 0 && len(s.hotels) > 0:
-		return ask("hotel", "no row is of %q; column %q holds %.60q", chosen, s.header(fHotel), s.hotels)
+		q.Text = fmt.Sprintf("No row is of %q; the column %q holds %.60q. Which is this hotel?", chosen, q.Column, s.hotels)
+	default:
+		return
 	}
-	return nil
+	s.ask(q)
 }
 
 // fail marks the row as bad because of a column, or -1, unless it is already.

@@ -1,7 +1,8 @@
 package records
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,48 +11,142 @@ import (
 )
 
 // ignored is the status of a row that never held a room for a guest.
-const ignored hotel.Status = ignore
+const ignored hotel.Status = Ignore
 
-// statusWords holds the words that mean the same in every system. Those that do
-// not, such as "tentative" and "option", are for the hotel to say.
-var statusWords = func() map[string]hotel.Status {
-	words := map[string]hotel.Status{}
-	for status, list := range map[hotel.Status]string{
-		hotel.Confirmed: `confirmed, ok, booked, reserved, new, modified, amended, active, accepted, guaranteed, definite,
-			checked in, check in, checked out, check out, in house, due in, due out, arrived, departed, stayed, completed,
-			pre stay, post stay, started, processed, walk in, ckin, ckot, not canceled, not cancelled, past guest, currently hosting,
-			upcoming, review guest, awaiting guest review, trip change requested, bestatigt, confirmada, confirmado, confirmee, confermata`,
-		hotel.Cancelled: `cancelled, canceled, cancel, cancellation, cxl, cxld, canc, storniert, cancelada, cancelado, annulee, annule, cancellata`,
-		hotel.NoShow:    `no_show, no showed, nosh, ns`,
-		ignored:         `ignore, inquiry, enquiry, black`,
-	} {
-		for word := range strings.SplitSeq(list, ",") {
-			words[tabular.Key(word)] = status
+// termsIn returns the terms of the status words in a text. It also reports whether the text starts with one.
+func termsIn(text string) (terms []string, leads bool) {
+	words := headerWordsOf(text[:min(len(text), 100)])
+	for at := 0; at < len(words); {
+		n := min(4, len(words)-at)
+		for n > 1 && statusTerms[strings.Join(words[at:at+n], "")] == "" {
+			n--
 		}
+		if term := statusTerms[strings.Join(words[at:at+n], "")]; term != "" && !slices.Contains(terms, term) {
+			terms, leads = append(terms, term), leads || at == 0
+		}
+		at += n
 	}
-	return words
-}()
-
-// statusPrefixes covers "cancelled_by_guest" and "Arriving in 3 days".
-var statusPrefixes = map[string]hotel.Status{
-	"cancelledby": hotel.Cancelled, "canceledby": hotel.Cancelled,
-	"arriving": hotel.Confirmed, "checkingout": hotel.Confirmed, "reviewguest": hotel.Confirmed,
+	return terms, leads
 }
 
-// statusOf returns what a word means, or "".
-func statusOf(word string, aliases []Alias) hotel.Status {
-	key := tabular.Key(word)
-	for _, a := range aliases {
-		if a.IsStatus && a.Word == key {
-			return hotel.Status(a.Meaning)
+// statusOf returns what a status means, or "" if its words leave it open. A
+// cancellation may say by whom; any other status has to start with its word.
+func statusOf(text string) hotel.Status {
+	terms, leads := termsIn(text)
+	terms = slices.DeleteFunc(terms, func(term string) bool { return term == "stay" })
+	if len(terms) != 1 {
+		return ""
+	}
+	switch status := hotel.Status(terms[0]); {
+	case status == hotel.Cancelled, status == hotel.NoShow, leads && (status == hotel.Confirmed || status == ignored):
+		return status
+	}
+	return ""
+}
+
+// rowTypeOf returns whether a row of that type is a stay or is to be ignored, or "".
+func rowTypeOf(text string) hotel.Status {
+	terms, _ := termsIn(text)
+	switch {
+	case slices.Contains(terms, "transaction") || slices.Contains(tabular.Words(text), "fee"):
+		return ignored
+	case statusTerms[tabular.Key(text)] == "stay":
+		return hotel.Confirmed
+	}
+	return ""
+}
+
+func saysGone(text string) bool {
+	status := statusOf(text)
+	return len(text) >= len("cxl") && len(text) <= 40 && (status == hotel.Cancelled || status == hotel.NoShow)
+}
+
+// saysNoRoom reports whether a room's type or number is that of a posting master.
+func saysNoRoom(text string) bool { return text != "" && statusTerms[tabular.Key(text)] == "no_room" }
+
+// vocabulary counts the words of the status and row type columns.
+type vocabulary struct {
+	words  []*countedWord
+	byText map[fieldWord]*countedWord
+}
+
+type fieldWord struct {
+	field field
+	text  string
+}
+
+type countedWord struct {
+	StatusWord
+	field field
+}
+
+// list returns the words, the commonest first.
+func (v *vocabulary) list() (words []StatusWord) {
+	for _, w := range v.words {
+		if w.Rows > 0 {
+			words = append(words, w.StatusWord)
 		}
 	}
-	for prefix, status := range statusPrefixes {
-		if strings.HasPrefix(key, prefix) {
-			return status
+	slices.SortStableFunc(words, func(a, b StatusWord) int { return b.Rows - a.Rows })
+	return words
+}
+
+// word returns what a cell of the status or row type column means: what the hotel has said, or else what its words say.
+func (s *reservationScan) word(f field, text string) *countedWord {
+	if w := s.words.byText[fieldWord{f, text}]; w != nil {
+		return w
+	}
+	w, key := &countedWord{StatusWord{Word: printable(text), Meaning: statusOf(text)}, f}, statusKey(text)
+	if f == fRowType {
+		w.Meaning = cmp.Or(rowTypeOf(text), w.Meaning)
+	}
+	if i := slices.IndexFunc(s.mappings, func(m hotel.Mapping) bool { return m.Topic == hotel.StatusMapping && m.Key == key }); i >= 0 {
+		if w.Meaning = hotel.Status(s.mappings[i].Meaning); !slices.Contains(s.Recalled, s.mappings[i]) {
+			s.Recalled = append(s.Recalled, s.mappings[i])
 		}
 	}
-	return statusWords[key]
+	if len(s.words.words) < 4*mostValues {
+		s.words.words, s.words.byText[fieldWord{f, strings.Clone(text)}] = append(s.words.words, w), w
+	}
+	return w
+}
+
+// meaning reads the row's status or row type. A word that is not known makes it a bad row.
+func (s *reservationScan) meaning(f field) hotel.Status {
+	text := s.row.Cell(s.columns[f])
+	if s.columns[f] >= len(s.row.Cells) && s.table.Separator() != 0 {
+		s.fail(s.columns[f], "the row ends before this column; the file may be cut short")
+	}
+	if tabular.IsBlank(text) {
+		return ""
+	}
+	w := s.word(f, text)
+	if s.fault == nil || w.Meaning != "" || f == fRowType && !s.isFurniture() && s.filled() > 2 { // a payout has no stay
+		w.Rows++
+	}
+	if w.Meaning == "" {
+		s.fail(s.columns[f], "this is not a known status")
+	}
+	return w.Meaning
+}
+
+// askStatuses asks about the words that are not known. If bad rows are to be
+// skipped, a word that one row alone has is taken for a slip.
+func (s *reservationScan) askStatuses() {
+	const most = 20
+	asked := 0
+	for _, w := range s.words.words {
+		if w.Meaning != "" || w.Rows == 0 || w.Rows == 1 && s.options.SkipBadRows || asked == most {
+			continue
+		}
+		q := Question{Option: "status", Column: s.header(w.field),
+			Text: fmt.Sprintf("What does %.60q in the column %q mean? It is in %s.", w.Word, s.header(w.field), counted(w.Rows, "row"))}
+		for _, meaning := range []hotel.Status{hotel.Confirmed, hotel.Cancelled, hotel.NoShow, ignored} {
+			q.Answers = append(q.Answers, w.Word+"="+string(meaning))
+		}
+		s.ask(q)
+		asked++
+	}
 }
 
 // status reads whether the row's reservation stands, and if not, since when.
@@ -62,12 +157,14 @@ func (s *reservationScan) status() (hotel.Status, hotel.Date) {
 		on = s.optionalDate(fCancelledOn)
 	}
 	flagged = flagged || s.flag(fIsCancelled)
-	status := s.statusWord()
+	status := s.meaning(fStatus)
+	if rowType := s.meaning(fRowType); rowType != "" && rowType != hotel.Confirmed {
+		status = rowType
+	}
 	switch {
 	case status == "" && (flagged || on != 0), status == hotel.Confirmed && flagged:
 		status = hotel.Cancelled
 	case status == "":
-		s.watchUnread()
 		s.Report.noteIf(s.has(fStatus) && s.fault == nil, withoutStatus)
 		return hotel.Confirmed, 0
 	case status == hotel.Confirmed:
@@ -78,66 +175,4 @@ func (s *reservationScan) status() (hotel.Status, hotel.Date) {
 		on = s.optionalDate(fStatusDate)
 	}
 	return status, on
-}
-
-// findStatus adopts a column of status words whose header is not known. If there
-// is none, the columns that are not read are watched.
-func (s *reservationScan) findStatus() {
-	for i := 0; i < len(s.table.Header) && !s.has(fStatus); i++ {
-		if s.claimed[i] || slices.Contains(s.columns[:], i) {
-			continue
-		}
-		s.unread = append(s.unread, i)
-		gone := func(row tabular.Row) bool { return saysCancelled(row.Cell(i)) }
-		other := func(row tabular.Row) bool { return row.Cell(i) != "" && statusOf(row.Cell(i), s.aliases) == "" }
-		stands := func(row tabular.Row) bool { return statusOf(row.Cell(i), s.aliases) == hotel.Confirmed }
-		if slices.ContainsFunc(s.sample, gone) && slices.ContainsFunc(s.sample, stands) && !slices.ContainsFunc(s.sample, other) {
-			s.columns[fStatus], s.unread = i, nil
-		}
-	}
-}
-
-func saysCancelled(text string) bool {
-	if len(text) < len("cxl") || len(text) > len("cancelled by the property") || !strings.ContainsRune("cCnNsSaA", rune(text[0])) {
-		return false
-	}
-	status := statusOf(text, nil)
-	return status == hotel.Cancelled || status == hotel.NoShow
-}
-
-// watchUnread asks about a column that says a row is cancelled which would otherwise stand.
-func (s *reservationScan) watchUnread() {
-	for _, i := range s.unread {
-		text, header, field := s.row.Cell(i), s.table.Header[i], ""
-		if saysCancelled(text) {
-			field = "status"
-		} else if text != "" && !s.has(fCancelledOn) && !s.has(fIsCancelled) && strings.Contains(strings.ToLower(header), "cancel") {
-			yes, _ := tabular.YesNo(text)
-			if _, err := s.dates.Parse(text); yes || !errors.Is(err, tabular.ErrDate) {
-				field = "cancelled_on"
-			}
-		}
-		if field != "" && s.fault == nil {
-			s.fault = ask("map", `row %d, column %q, value %.40q: this may be a cancellation; read the column with --map "%s=%[2]s", `+
-				`or leave it out with --map "ignore=%[2]s" (map= in the API)`, s.row.Number, header, text, field)
-		}
-	}
-}
-
-func (s *reservationScan) statusWord() hotel.Status {
-	word := s.row.Cell(s.columns[fStatus])
-	if s.columns[fStatus] >= len(s.row.Cells) && !s.table.IsWorkbook() {
-		s.fail(s.columns[fStatus], "the row ends before this column; the file may be cut short")
-	}
-	status, known := s.statuses[word]
-	if known || word == "" {
-		return status
-	}
-	if status = statusOf(word, s.aliases); status == "" {
-		s.fail(s.columns[fStatus], `unknown status; say what it means with --status "%.40s=confirmed", or cancelled, no_show or ignore (status= in the API)`,
-			strings.Join(tabular.Words(word), " "))
-	} else if len(s.statuses) < sampleRows {
-		s.statuses[strings.Clone(word)] = status
-	}
-	return status
 }

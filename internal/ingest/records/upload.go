@@ -1,8 +1,9 @@
-// Package records turns what a hotel's systems export into Pricer's records,
-// and decides what each record does to those already stored.
+// Package records turns tables and JSON into Pricer's records. It works out what
+// each column holds from its header and its values, checks the file against
+// itself, and asks about whatever is left that could change the books.
 //
 // Read checks a whole file and sets its records aside, on disk if they are
-// many. The store then takes them from the Upload in batches.
+// many. Package merge then takes them from the Upload in batches.
 package records
 
 import (
@@ -19,27 +20,24 @@ import (
 	"pricer/internal/ingest/tabular"
 )
 
-// Kind is what a file holds.
-type Kind string
-
-// The kinds of record.
-const (
-	Reservations    Kind = "reservations"
-	BAR             Kind = "bar"
-	CompetitorRates Kind = "competitor-rates"
-	Forecasts       Kind = "forecasts"
-	Decisions       Kind = "decisions"
-)
-
 // Options settle what a file leaves open. Only Kind is required.
 type Options struct {
-	Kind Kind
-	// Map holds "field=Header" for columns whose names are not known.
+	Kind hotel.RecordKind
+	// Name is the file's, for the list of imports. It may be empty.
+	Name   string
+	DryRun bool
+
+	// Map holds "field=Header" for columns whose meaning is not known.
 	Map []string
 	// Status holds "Word=confirmed|cancelled|no_show|ignore" for status words that are not known.
 	Status []string
-	// Remembered holds the aliases of earlier imports. Map and Status win over them.
-	Remembered []Alias
+	// Complete, if not nil, says whether the reservations are all that stand in their
+	// span, so that the stored ones that they lack are cancelled.
+	Complete *bool
+	// Span is the nights that a complete upload covers. If zero, its records show them.
+	Span hotel.Span
+	// Remembered holds the mappings of earlier imports, the newest first. The options above win over them.
+	Remembered []hotel.Mapping
 
 	DateOrder tabular.Order
 	Decimal   string // "point" or "comma"
@@ -48,59 +46,67 @@ type Options struct {
 	// Dated is the shopped_on, made_on or decided_on of records without one.
 	Dated       hotel.Date
 	SkipBadRows bool
+	// NeedsRecords refuses a file without any. Otherwise one is a quiet day's, unless it is the first.
+	NeedsRecords bool
 
 	// Progress, if set, is told now and then how many rows are "read" or "stored".
 	Progress func(stage string, rows int)
 }
+
+// Label returns the Name as short, printable text.
+func (o *Options) Label() string { return printable(o.Name) }
 
 func (o *Options) validate() error {
 	switch {
 	case layouts[o.Kind] == nil:
 		return hotel.Invalidf("kind %q is not reservations, bar, competitor-rates, forecasts or decisions", o.Kind)
 	case !slices.Contains([]tabular.Order{"", tabular.DayFirst, tabular.MonthFirst}, o.DateOrder):
-		return ask("date_order", "date order %q is not day-first or month-first", o.DateOrder)
+		return invalid("date_order", "date order %q is not day-first or month-first", o.DateOrder)
 	case !slices.Contains([]string{"", "point", "comma"}, o.Decimal):
-		return ask("decimal", "decimal mark %q is not point or comma", o.Decimal)
+		return invalid("decimal", "decimal mark %q is not point or comma", o.Decimal)
+	case o.Complete != nil && *o.Complete && o.Kind != hotel.ReservationRecords:
+		return invalid("complete", "only a list of reservations can be complete")
+	case o.Span != (hotel.Span{}) && (o.Complete == nil || !*o.Complete || o.Span.From == 0):
+		return invalid("complete", "a span is that of a complete upload, and needs its first night")
 	}
-	return nil
+	return o.Span.Check()
 }
 
 // Upload is a checked set of records of one kind, ready to be stored. It must be closed.
 type Upload struct {
 	// Report is complete once the records have been taken.
 	Report Report
-	// Aliases are those given in the Options, to be remembered.
-	Aliases []Alias
-	// ActiveOn is the latest day, up to today, on which one of the reservations
-	// was booked, changed or cancelled. The export was made no earlier.
-	ActiveOn hotel.Date
-	// WithIDs says whether any of the reservations has an id.
-	WithIDs bool
+	Name   string
+	Today  hotel.Date
+	// Explicit marks records that a program sent as they should be, unlike an
+	// export, which may be out of date.
+	Explicit, MayBeEmpty bool
+
+	// Digest, Layout and Reading are hashes of a file, of its header, and of what
+	// its columns and words were taken to mean. They are empty for JSON.
+	Digest, Layout, Reading string
+	// Mappings are those given in the Options, to be remembered, and Recalled all that were used.
+	Mappings, Recalled []hotel.Mapping
+	Complete           Completeness
+	Coverage
 
 	property *hotel.Property
-	today    hotel.Date
 	options  Options
-	// explicit marks records that a program sent as they should be, unlike an
-	// export, which may be out of date.
-	explicit bool
 	// joined marks a file that repeats its header, as exports pasted together do.
-	joined               bool
-	arrivals, departures span
-	nights               span    // what a file with a row for each night covers
-	revenue              float64 // in minor units, of the reservations that stand
+	joined  bool
+	revenue float64 // in minor units, of the reservations that stand
+	changes []nightChange
 
-	lines     pile[line]
-	bar       pile[hotel.BAR]
-	shops     pile[hotel.CompetitorRate]
-	forecasts pile[hotel.Forecast]
-	decisions pile[hotel.Decision]
+	lines     grouper[line]
+	bar       grouper[hotel.BAR]
+	shops     grouper[hotel.CompetitorRate]
+	forecasts grouper[hotel.Forecast]
+	decisions grouper[hotel.Decision]
 }
 
 func newUpload(p *hotel.Property, today hotel.Date, o Options) *Upload {
-	u := &Upload{property: p, today: today, options: o, Report: Report{Kind: o.Kind, Currency: p.Currency.Code}}
-	u.lines.fields, u.bar.fields, u.shops.fields = packLine, packBAR, packShop
-	u.forecasts.fields, u.decisions.fields = packForecast, packDecision
-	return u
+	return &Upload{property: p, Today: today, Name: o.Label(), MayBeEmpty: !o.NeedsRecords, options: o,
+		Report: Report{Kind: o.Kind, DryRun: o.DryRun, Currency: p.Currency.Code}}
 }
 
 // Read takes in a JSON array of records, a CSV file or a workbook, whichever r
@@ -113,6 +119,7 @@ func Read(ctx context.Context, r io.Reader, p *hotel.Property, today hotel.Date,
 	if err := cmp.Or(u.read(ctx, r), u.refuseBadRows()); err != nil {
 		return nil, errors.Join(err, u.Close())
 	}
+	u.settleCompleteness()
 	return u, nil
 }
 
@@ -159,33 +166,40 @@ func isRegular(file *os.File) bool {
 	return err == nil && info.Mode().IsRegular() && file != os.Stdin
 }
 
-// FromHistory makes an upload of each kind of record that h holds, and refuses
-// h if a record is not valid.
-func FromHistory(h hotel.History, p *hotel.Property, today hotel.Date) ([]*Upload, error) {
-	var uploads []*Upload
-	var err error
-	add := func(kind Kind, n int, record func(u *Upload, i int) error) {
-		if n == 0 {
-			return
-		}
-		u := newUpload(p, today, Options{Kind: kind})
-		u.explicit, u.Report.Rows, uploads = true, n, append(uploads, u)
-		for i := 0; i < n && err == nil; i++ {
-			err = record(u, i)
-		}
-	}
-	add(Reservations, len(h.Reservations), func(u *Upload, i int) error { return u.addLine(line{Reservation: h.Reservations[i]}) })
-	add(BAR, len(h.BAR), func(u *Upload, i int) error { return u.addBAR(h.BAR[i]) })
-	add(CompetitorRates, len(h.CompetitorRates), func(u *Upload, i int) error { return u.addShop(h.CompetitorRates[i]) })
-	add(Forecasts, len(h.Forecasts), func(u *Upload, i int) error { return u.addForecast(h.Forecasts[i]) })
-	add(Decisions, len(h.Decisions), func(u *Upload, i int) error { return u.addDecision(h.Decisions[i]) })
-	if err != nil {
-		for _, u := range uploads {
-			err = errors.Join(err, u.Close())
-		}
+// FromHistory makes an upload of the records of o.Kind that h holds, and refuses
+// h if one is not valid. It must be closed.
+func FromHistory(h hotel.History, p *hotel.Property, today hotel.Date, o Options) (_ *Upload, err error) {
+	if err := o.validate(); err != nil {
 		return nil, err
 	}
-	return uploads, nil
+	u := newUpload(p, today, o)
+	u.Explicit = true
+	switch u.settleCompleteness(); o.Kind {
+	case hotel.ReservationRecords:
+		err = addAll(u, h.Reservations, func(r hotel.Reservation) error { return u.addLine(line{Reservation: r}) })
+	case hotel.BARRecords:
+		err = addAll(u, h.BAR, u.addBAR)
+	case hotel.CompetitorRateRecords:
+		err = addAll(u, h.CompetitorRates, u.addShop)
+	case hotel.ForecastRecords:
+		err = addAll(u, h.Forecasts, u.addForecast)
+	case hotel.DecisionRecords:
+		err = addAll(u, h.Decisions, u.addDecision)
+	}
+	if err != nil {
+		return nil, errors.Join(err, u.Close())
+	}
+	return u, nil
+}
+
+func addAll[T any](u *Upload, records []T, add func(T) error) error {
+	for _, r := range records {
+		if err := add(r); err != nil {
+			return err
+		}
+		u.Report.Rows++
+	}
+	return nil
 }
 
 // Close removes the records set aside.
@@ -200,12 +214,4 @@ func (u *Upload) progress(stage string, before, now int) {
 	if u.options.Progress != nil && before/progressRows != now/progressRows {
 		u.options.Progress(stage, now)
 	}
-}
-
-// ask refuses a whole file for want of the option named by field.
-func ask(field, format string, args ...any) error {
-	var e *hotel.Error
-	errors.As(hotel.Invalidf(format, args...), &e)
-	e.Field = field
-	return e
 }

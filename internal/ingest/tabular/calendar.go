@@ -23,13 +23,19 @@ var months = numbered(time.January,
 )
 
 var weekdays = numbered(time.Sunday,
-	"sunday sun su", "monday mon mo", "tuesday tue tues tu", "wednesday wed we",
-	"thursday thu thur thurs", "friday fri fr", "saturday sat sa",
+	"sunday sun su sonntag so dimanche dim domingo dom domenica zondag zo",
+	"monday mon mo montag lundi lun lunes segunda seg lunedi maandag ma",
+	"tuesday tue tues tu dienstag di mardi mar martes terca ter martedi dinsdag",
+	"wednesday wed we mittwoch mi mercredi mer miercoles mie quarta qua mercoledi woensdag wo",
+	"thursday thu thur thurs donnerstag do jeudi jeu jueves jue quinta qui giovedi gio donderdag",
+	"friday fri fr freitag vendredi ven viernes vie sexta sex venerdi vrijdag vr",
+	"saturday sat sa samstag samedi sam sabado sab sabato zaterdag za",
 )
 
 // fillers are the other words that stand in dates.
 var fillers = map[string]bool{
-	"st": true, "nd": true, "rd": true, "th": true, "of": true, "at": true, "de": true, "er": true, "t": true,
+	"st": true, "nd": true, "rd": true, "th": true, "of": true, "at": true, "de": true, "er": true, "t": true, "feira": true,
+	"a": true, "as": true, "um": true, "del": true,
 	"年": true, "月": true, "日": true,
 }
 
@@ -52,7 +58,7 @@ func Month(text string) (time.Month, bool) {
 	return month, ok
 }
 
-// Weekday reads the English name of a day of the week.
+// Weekday reads the name of a day of the week.
 func Weekday(text string) (time.Weekday, bool) {
 	day, ok := weekdays[Key(text)]
 	return day, ok

@@ -7,20 +7,43 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
+	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"pricer/hotel"
 )
 
-var errLongRow = errors.New("row too long")
+// decoded returns a way to read a text from its start as UTF-8. The library that
+// tells encodings apart reads only a kilobyte, so it is handed the first that is not plain ASCII.
+func decoded(content *io.SectionReader) (func() io.Reader, error) {
+	var telling []byte
+	for r := bufio.NewReaderSize(fromStart(content), 64<<10); telling == nil; {
+		chunk, err := r.Peek(r.Size())
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if i := slices.IndexFunc(chunk, func(c byte) bool { return c >= utf8.RuneSelf }); i >= 0 {
+			_, _ = r.Discard(i)
+			chunk, _ = r.Peek(1024)
+			telling = append(slices.Clone(chunk), '\n')
+		} else if _, _ = r.Discard(len(chunk)); err != nil {
+			return func() io.Reader { return fromStart(content) }, nil
+		}
+	}
+	encoding, _, _ := charset.DetermineEncoding(telling, "")
+	return func() io.Reader {
+		return transform.NewReader(fromStart(content), unicode.BOMOverride(encoding.NewDecoder()))
+	}, nil
+}
 
-// textRows splits text, which is UTF-8 unless a byte-order mark says otherwise.
-func textRows(file io.ReaderAt, size int64, separator rune) iter.Seq2[Row, error] {
+// textRows splits a text at a separator.
+func textRows(open func() io.Reader, separator rune) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		raw := bufio.NewReaderSize(io.NewSectionReader(file, 0, size), 64<<10)
-		text := &lines{r: transform.NewReader(raw, unicode.BOMOverride(transform.Nop))}
+		text := &lines{meter: meter{r: bufio.NewReaderSize(open(), 64<<10)}}
 		r := csv.NewReader(text)
 		r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
 		r.LazyQuotes, r.TrimLeadingSpace = true, separator != '\t'
@@ -41,20 +64,36 @@ func textRows(file io.ReaderAt, size int64, separator rune) iter.Seq2[Row, error
 	}
 }
 
-// lines ends every line with "\n" alone, drops the padding after a quote, which
-// encoding/csv would take for more of the cell, and stops a row that never ends.
-type lines struct {
+var errLongRow = errors.New("row too long")
+
+func rowTooLong(number int) error {
+	return hotel.TooLargef("row %d is longer than %d MB or %d cells; remove what does not belong in it", number, maxRowBytes>>20, maxColumns)
+}
+
+// meter stops a row that never ends. Its reader sets sinceRow to zero after each.
+type meter struct {
 	r        io.Reader
-	last     byte
 	sinceRow int
 }
 
-func (l *lines) Read(p []byte) (int, error) {
-	if l.sinceRow > maxRowBytes {
+func (m *meter) Read(p []byte) (int, error) {
+	if m.sinceRow > maxRowBytes {
 		return 0, errLongRow
 	}
-	n, err := l.r.Read(p)
-	l.sinceRow += n
+	n, err := m.r.Read(p)
+	m.sinceRow += n
+	return n, err
+}
+
+// lines ends every line with "\n" alone, and drops the padding after a quote,
+// which encoding/csv would take for more of the cell.
+type lines struct {
+	meter
+	last byte
+}
+
+func (l *lines) Read(p []byte) (int, error) {
+	n, err := l.meter.Read(p)
 	if l.last != '\r' && l.last != '"' && bytes.IndexByte(p[:n], '\r') < 0 && bytes.IndexByte(p[:n], '"') < 0 {
 		return n, err
 	}

@@ -115,7 +115,7 @@ func (d Dates) serial(text string) (hotel.Date, error) {
 
 func (d Dates) calendarDay(text string) (hotel.Date, error) {
 	var buffer [4]string
-	numbers, month := buffer[:0], 0
+	numbers, month, written := buffer[:0], 0, text
 	for text != "" && len(numbers) < len(buffer) {
 		digits := isDigit(text[0])
 		end := strings.IndexFunc(text, func(r rune) bool { return ('0' <= r && r <= '9') != digits })
@@ -128,6 +128,9 @@ func (d Dates) calendarDay(text string) (hotel.Date, error) {
 			return 0, ErrDate
 		}
 		text = text[end:]
+	}
+	if len(numbers) == 3 && strings.HasPrefix(strings.ToLower(written), "mar") && month == int(time.March) && strings.Count(written, " ") == 1 {
+		month = 0 // "mar." is also Tuesday
 	}
 	switch n := numbers; {
 	case month != 0 && len(n) == 2 && len(n[0]) == 4:

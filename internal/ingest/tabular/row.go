@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 
@@ -21,6 +22,26 @@ func (r Row) Cell(column int) string {
 		return ""
 	}
 	return r.Cells[column]
+}
+
+// size returns about how many bytes the row takes.
+func (r Row) size() int {
+	size := 16 * len(r.Cells)
+	for _, cell := range r.Cells {
+		size += len(cell)
+	}
+	return size
+}
+
+// heldRows yields rows that are in memory.
+func heldRows(rows []Row) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		for _, row := range rows {
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}
 }
 
 // IsTotal reports whether the row's first text is a label such as "Total". A
@@ -89,9 +110,9 @@ func IsBlank(cell string) bool {
 // YesNo reads a cell that says yes or no.
 func YesNo(cell string) (yes, ok bool) {
 	switch strings.ToLower(cell) {
-	case "1", "1.0", "y", "yes", "true", "t", "x", "ja", "oui", "si", "sí", "sim":
+	case "1", "1.0", "y", "yes", "true", "t", "x", "ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero":
 		return true, true
-	case "0", "0.0", "n", "no", "false", "f", "nein", "non", "não", "nee":
+	case "0", "0.0", "n", "no", "false", "f", "nein", "non", "não", "nee", "falsch", "faux", "falso":
 		return false, true
 	}
 	return false, false

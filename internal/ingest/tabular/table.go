@@ -3,6 +3,7 @@ package tabular
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -23,65 +24,109 @@ type Table struct {
 	Titles []string
 
 	grid
-	headerAt int
+	headerAt, score int
 }
+
+// SheetError asks which worksheet, or which file of an archive, is to be read.
+type SheetError struct {
+	// Reason is a sentence that says why it has to be asked.
+	Reason string
+	Sheets []string
+}
+
+func (e *SheetError) Error() string { return e.Reason + " Choose one with --sheet (sheet= in the API)" }
+
+// Unwrap returns hotel.ErrInvalid.
+func (e *SheetError) Unwrap() error { return hotel.ErrInvalid }
 
 // Table finds the table whose header scores highest, trying the top rows of
 // every worksheet, or of the text under every usual separator. A score of zero
 // is no header. Worksheets that tie are refused unless sheet names one.
 func (f *File) Table(sheet string, score func(header []string) int) (*Table, error) {
-	var best *Table
-	var top int
-	var tied, names []string
+	tables, err := f.Tables(sheet, score)
+	if err != nil {
+		return nil, err
+	}
+	return Only(Best(tables))
+}
+
+// Tables returns the best table of each visible worksheet, or of the one named, in the file's order.
+func (f *File) Tables(sheet string, score func(header []string) int) (tables []*Table, _ error) {
+	var names []string
 	var failure error
 	for _, g := range f.grids {
-		names = append(names, g.sheet)
-		if g.IsWorkbook() && (sheet == "" && g.hidden || sheet != "" && !strings.EqualFold(sheet, g.sheet)) {
+		if !slices.Contains(names, g.sheet) {
+			names = append(names, g.sheet)
+		}
+		if g.sheet != "" && (sheet == "" && g.hidden || sheet != "" && !strings.EqualFold(sheet, g.sheet)) {
 			continue
 		}
-		t, points, err := g.findHeader(score)
-		failure = cmp.Or(failure, err)
-		if points > top {
-			best, top, tied = t, points, []string{g.sheet}
-		} else if points == top && top > 0 && g.IsWorkbook() && len(t.Sample(1)) > 0 {
-			tied = append(tied, g.sheet)
+		t, err := g.findHeader(score)
+		switch last := len(tables) - 1; {
+		case t == nil:
+			failure = cmp.Or(failure, err)
+		case last < 0 || tables[last].sheet != g.sheet:
+			tables = append(tables, t)
+		case t.score > tables[last].score:
+			tables[last] = t
 		}
 	}
 	switch {
-	case len(tied) > 1:
-		return nil, hotel.Invalidf("the sheets %q all hold such a table; import each in turn with --sheet (sheet= in the API)", tied)
-	case best != nil:
-		return best, nil
+	case tables != nil:
+		return tables, nil
 	case sheet != "" && names[0] != "" && !slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, sheet) }):
-		return nil, hotel.Invalidf("there is no sheet %q; the workbook has %q", sheet, names)
+		return nil, &SheetError{fmt.Sprintf("There is no sheet %q; the file has %q.", sheet, names), names}
 	}
 	return nil, cmp.Or(failure, ErrNoHeader)
 }
 
-func (g grid) findHeader(score func([]string) int) (best *Table, top int, _ error) {
+// Best returns the tables whose headers score highest, leaving out those with no rows unless all have none.
+func Best(tables []*Table) []*Table {
+	top := slices.MaxFunc(tables, func(a, b *Table) int { return a.score - b.score })
+	best := slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return t.score < top.score || len(tables) > 1 && len(t.Sample(1)) == 0 })
+	if len(best) == 0 {
+		return []*Table{top}
+	}
+	return best
+}
+
+// Only returns the one table, or asks which.
+func Only(tables []*Table) (*Table, error) {
+	if len(tables) == 1 {
+		return tables[0], nil
+	}
+	var names []string
+	for _, t := range tables {
+		names = append(names, t.sheet)
+	}
+	return nil, &SheetError{fmt.Sprintf("The sheets %q all hold such a table, and one is imported at a time.", names), names}
+}
+
+func (g grid) findHeader(score func([]string) int) (best *Table, _ error) {
 	var titles []string
+	top := 0
 	for row, err := range g.rows {
 		if err != nil || len(titles) == headerRows {
-			return best, top, err
+			return best, err
 		}
-		if !row.tidy() {
+		if !row.tidy() || len(row.Cells) > maxColumns {
 			continue
 		}
 		if points := score(row.Cells); points > top {
-			best, top = &Table{Header: slices.Clone(row.Cells), Titles: slices.Clip(titles), grid: g, headerAt: row.Number}, points
+			best, top = &Table{Header: slices.Clone(row.Cells), Titles: slices.Clip(titles), grid: g, headerAt: row.Number, score: points}, points
 		}
-		titles = append(titles, strings.TrimSpace(strings.Join(row.Cells, " ")))
+		titles = append(titles, fmt.Sprintf("%.1000s", strings.TrimSpace(strings.Join(row.Cells, " "))))
 	}
-	return best, top, nil
+	return best, nil
 }
 
 // IsWorkbook tells a worksheet from text.
-func (g grid) IsWorkbook() bool { return g.separator == 0 }
+func (g grid) IsWorkbook() bool { return g.typed }
 
 // Sheet returns the worksheet's name, or "" for text.
 func (g grid) Sheet() string { return g.sheet }
 
-// Separator returns what parts the cells of text.
+// Separator returns what parts the cells of a text, or zero.
 func (g grid) Separator() rune { return g.separator }
 
 // Rows yields the rows below the header that are not empty, with their cells
@@ -108,7 +153,7 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 // swallowsRows tells a stray quote from a note of several lines: the lines that
 // it takes in have the shape of rows.
 func (t *Table) swallowsRows(row Row) bool {
-	if t.IsWorkbook() || !row.multiline {
+	if t.separator == 0 || !row.multiline {
 		return false
 	}
 	for _, cell := range row.Cells {
@@ -131,8 +176,9 @@ func rowShaped(text string, separator rune, width int) bool {
 // the sample, and is left for Rows to report.
 func (t *Table) Sample(n int) []Row {
 	var rows []Row
+	size := 0
 	for row, err := range t.Rows() {
-		if err != nil || len(rows) == n {
+		if size += row.size(); err != nil || len(rows) == n || size > 16*maxRowBytes {
 			break
 		}
 		row.Cells = slices.Clone(row.Cells)
@@ -144,6 +190,13 @@ func (t *Table) Sample(n int) []Row {
 // Overflows reports whether a row of text has more cells than the header, as
 // when a decimal comma is taken for a separator. Its cells cannot be trusted.
 func (t *Table) Overflows(row Row) bool {
-	return !t.IsWorkbook() && len(row.Cells) > len(t.Header) &&
+	return t.separator != 0 && len(row.Cells) > len(t.Header) &&
 		slices.ContainsFunc(row.Cells[len(t.Header):], func(cell string) bool { return cell != "" })
+}
+
+// Rearranged returns a table of the same sheet with another header and other rows.
+func (t *Table) Rearranged(header []string, rows []Row) *Table {
+	other := *t
+	other.Header, other.headerAt, other.rows = header, -1, heldRows(rows)
+	return &other
 }

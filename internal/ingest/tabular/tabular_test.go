@@ -113,15 +113,8 @@ func TestWorksheetCutShortIsNotTakenForWhole(t *testing.T) {
 		_, _ = w.Write(kept)
 	}
 	to.Close()
-	found, err := table(t, cut.Bytes(), "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, err = range found.Rows() {
-		t.Log(err)
-	}
-	if !errors.Is(err, hotel.ErrInvalid) {
-		t.Errorf("the rows end with %v", err)
+	if _, err := table(t, cut.Bytes(), ""); !errors.Is(err, hotel.ErrInvalid) {
+		t.Errorf("got %v", err)
 	}
 }
 

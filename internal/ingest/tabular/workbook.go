@@ -5,53 +5,59 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
-	"os"
+	"path"
 	"strings"
-	"sync"
 
 	"github.com/xuri/excelize/v2"
 
 	"pricer/hotel"
 )
 
-// maxInMemory bounds the parts of a workbook that are not streamed, such as pictures.
-const maxInMemory = 128 << 20
+// Limits on a workbook. Its large sheets are streamed; the rest is held in
+// memory, where XML takes several times its size.
+const (
+	maxWorkbook = 128 << 20
+	maxHeld     = 96 << 20
+	maxHeldXML  = 16 << 20
+	maxCellText = 128 << 10 // Excel allows 32,767 characters
+	streamAbove = 4 << 20
+)
 
-func (f *File) openWorkbook(file *os.File, size int64) error {
-	archive, err := zip.NewReader(file, size)
+func (f *File) openWorkbook(content *io.SectionReader, archive *zip.Reader) (grids []grid, _ error) {
+	if err := checkWorkbook(content.Size(), archive); err != nil {
+		return nil, err
+	}
+	dir, err := f.tempDir()
 	if err != nil {
-		return damaged(err)
+		return nil, fmt.Errorf("unpacking the workbook: %w", err)
 	}
-	if err := checkUnzipped(archive); err != nil {
-		return err
-	}
-	whole := sync.OnceValue(func() error { return checkWhole(archive) })
-	go whole() //nolint:errcheck // a head start; the rows ask for the result, and closing the file ends it
-	book, err := excelize.OpenFile(file.Name(), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnzipped})
+	book, err := excelize.OpenReader(fromStart(content),
+		excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnzipped, UnzipXMLSizeLimit: streamAbove, TmpDir: dir})
 	if book != nil {
 		f.closers = append(f.closers, book.Close)
 	}
 	if err != nil {
-		return damaged(err)
+		return nil, damaged(err)
 	}
 	props, err := book.GetWorkbookProps()
 	if err != nil {
-		return damaged(err)
+		return nil, damaged(err)
 	}
 	for _, name := range book.GetSheetList() {
 		visible, err := book.GetSheetVisible(name)
 		if err != nil {
-			return damaged(err)
+			return nil, damaged(err)
 		}
-		f.grids = append(f.grids, grid{sheet: name, hidden: !visible,
-			from1904: props.Date1904 != nil && *props.Date1904, rows: sheetRows(book, name, whole)})
+		grids = append(grids, grid{sheet: name, hidden: !visible, typed: true,
+			from1904: props.Date1904 != nil && *props.Date1904, rows: sheetRows(book, name)})
 	}
-	if len(f.grids) == 0 {
-		return hotel.Invalidf("this archive holds no worksheet; unpack it, or save it as .xlsx or CSV")
+	if grids == nil {
+		return nil, hotel.Invalidf("this workbook holds no worksheet; save it as .xlsx or CSV")
 	}
-	return nil
+	return grids, nil
 }
 
 // holdsCells reports whether a part is a worksheet or their texts, which excelize streams if large.
@@ -60,43 +66,70 @@ func holdsCells(part *zip.File) bool {
 	return strings.HasPrefix(name, "xl/worksheets/sheet") || name == "xl/sharedstrings.xml"
 }
 
-// checkWhole looks for broken XML, at which excelize ends a sheet without an error.
-func checkWhole(archive *zip.Reader) error {
+// checkWorkbook refuses, before any of it is held, a workbook that is too large to read.
+func checkWorkbook(size int64, archive *zip.Reader) error {
+	var held, heldXML uint64
 	for _, part := range archive.File {
-		if !holdsCells(part) {
-			continue
+		if !holdsCells(part) || part.UncompressedSize64 <= streamAbove {
+			held += part.UncompressedSize64
 		}
-		r, err := part.Open()
-		if err != nil {
-			return err
+		if !holdsCells(part) && path.Dir(part.Name) != "xl/media" && !strings.Contains(part.Name, "pivotCache") && !strings.Contains(part.Name, "calcChain") {
+			heldXML += part.UncompressedSize64
 		}
-		for decoder := xml.NewDecoder(r); err == nil; {
-			_, err = decoder.Token()
-		}
-		if r.Close(); !errors.Is(err, io.EOF) {
-			return err
+	}
+	if size > maxWorkbook || held > maxHeld || heldXML > maxHeldXML {
+		return hotel.TooLargef("the workbook is over the limit of %d MB, or holds too much besides its cells; save the sheet as CSV", maxWorkbook>>20)
+	}
+	for _, part := range archive.File {
+		if holdsCells(part) {
+			if err := checkCells(part); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func checkUnzipped(archive *zip.Reader) error {
-	var all, inMemory uint64
-	for _, part := range archive.File {
-		n := min(part.UncompressedSize64, MaxUnzipped+1)
-		all += n
-		if !holdsCells(part) || n <= excelize.StreamChunkSize {
-			inMemory += n
+// checkCells looks for an endless row or text, which excelize would hold whole,
+// and for XML that breaks off, at which it ends a sheet without an error.
+func checkCells(part *zip.File) error {
+	r, err := part.Open()
+	if err != nil {
+		return damaged(err)
+	}
+	defer r.Close()
+	metered := &meter{r: r}
+	decoder := xml.NewDecoder(metered)
+	for depth, cells, rows := 0, 0, 0; ; {
+		token, err := decoder.RawToken()
+		switch {
+		case errors.Is(err, errLongRow), cells > maxColumns:
+			return rowTooLong(rows + 1)
+		case errors.Is(err, io.EOF) && depth == 0:
+			return nil
+		case err != nil:
+			return damaged(err)
+		}
+		switch t := token.(type) {
+		case xml.StartElement:
+			if depth++; t.Name.Local == "v" {
+				cells++
+			}
+		case xml.EndElement:
+			if depth--; t.Name.Local == "si" && metered.sinceRow > maxCellText {
+				return hotel.TooLargef("a cell holds more than %d kB of text; remove it, or save the sheet as CSV", maxCellText>>10)
+			}
+			if t.Name.Local == "row" {
+				rows++
+			}
+			if t.Name.Local == "row" || t.Name.Local == "si" || cells == 0 && depth <= 2 {
+				metered.sinceRow, cells = 0, 0
+			}
 		}
 	}
-	if all > MaxUnzipped || inMemory > maxInMemory {
-		return hotel.TooLargef("the workbook unzips to more than the limit of %d MB, or %d MB besides its large sheets; save the sheet as CSV",
-			MaxUnzipped>>20, maxInMemory>>20)
-	}
-	return nil
 }
 
-func sheetRows(book *excelize.File, name string, whole func() error) iter.Seq2[Row, error] {
+func sheetRows(book *excelize.File, name string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		rows, err := book.Rows(name)
 		if err != nil {
@@ -105,15 +138,16 @@ func sheetRows(book *excelize.File, name string, whole func() error) iter.Seq2[R
 		}
 		defer rows.Close()
 		for number := 1; err == nil && rows.Next(); number++ {
-			var cells []string
-			if cells, err = rows.Columns(excelize.Options{RawCellValue: true}); err == nil && !yield(Row{Number: number, Cells: cells}, nil) {
+			row := Row{Number: number}
+			if row.Cells, err = rows.Columns(excelize.Options{RawCellValue: true}); row.size() > maxRowBytes {
+				yield(Row{}, rowTooLong(number))
+				return
+			}
+			if err == nil && !yield(row, nil) {
 				return
 			}
 		}
-		if err == nil {
-			err = cmp.Or(rows.Error(), whole())
-		}
-		if err != nil {
+		if err = cmp.Or(err, rows.Error()); err != nil {
 			yield(Row{}, damaged(err))
 		}
 	}

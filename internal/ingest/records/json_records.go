@@ -66,12 +66,12 @@ func (rec ReservationRecord) price(r *hotel.Reservation, c hotel.Currency) error
 		totals = append(totals, priceOf(c, *rec.Rate, r.Rooms, r.Nights()))
 	}
 	if len(totals) == 0 && r.Status == hotel.Confirmed {
-		return ask("rate", "give rate, total or nightly_rates; 0 for a complimentary room")
+		return invalid("rate", "give rate, total or nightly_rates; 0 for a complimentary room")
 	}
 	for _, total := range totals {
 		r.Total = totals[0]
 		if gap := max(total-r.Total, r.Total-total); r.Nights() > 0 && gap > hotel.Money(r.Rooms*r.Nights()) {
-			return ask("total", "the prices come to both %s and %s; give one of rate, total and nightly_rates", c.Format(r.Total), c.Format(total))
+			return invalid("total", "the prices come to both %s and %s; give one of rate, total and nightly_rates", c.Format(r.Total), c.Format(total))
 		}
 	}
 	return nil
@@ -118,7 +118,7 @@ type ForecastRecord struct {
 
 func (rec ForecastRecord) addTo(in *fieldReader) error {
 	if rec.Rooms == nil {
-		return ask("rooms", "give the forecast rooms")
+		return invalid("rooms", "give the forecast rooms")
 	}
 	f := hotel.Forecast{Date: in.date("date", rec.Date), Rooms: *rec.Rooms}
 	if f.MadeOn = cmp.Or(in.date("made_on", rec.MadeOn), in.defaultDay(f.Date)); in.fault != nil {
@@ -141,12 +141,12 @@ func (rec DecisionRecord) addTo(in *fieldReader) error {
 	case in.fault != nil:
 		return in.fault
 	case (rec.Rate == nil) == (rec.Adjustment == nil):
-		return ask("rate", "give either adjustment or rate")
+		return invalid("rate", "give either adjustment or rate")
 	case rec.Adjustment != nil:
 		d.Adjustment = *rec.Adjustment
 	default:
 		if d.Rate = in.property.Currency.Money(*rec.Rate); d.Rate == 0 {
-			return ask("rate", "rate must be a room price above zero")
+			return invalid("rate", "rate must be a room price above zero")
 		}
 	}
 	return in.addDecision(d)

@@ -1,19 +1,25 @@
-package db_test
+package ingest_test
 
 import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"pricer/db"
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/dbtest"
+	"pricer/internal/ingest"
 	"pricer/internal/ingest/records"
 	"pricer/internal/sharedtest"
 )
+
+func TestMain(m *testing.M) { os.Exit(dbtest.Main(m)) }
 
 // ledger imports into one property and reads its books. Its dates are in 2026,
 // and files write them as 26-05-01.
@@ -41,20 +47,22 @@ func (l ledger) change(f func(tx *db.Tx) error) {
 	}
 }
 
-func (l ledger) put(file string) (report records.Report) {
+// try imports a file of reservations.
+func (l ledger) try(file string, o records.Options) (*records.Report, error) {
+	o.Kind = hotel.ReservationRecords
+	body := strings.NewReader(shortYear.ReplaceAllString(file, "20$0"))
+	return ingest.Import(l.t.Context(), l.store, l.id, "test", ledgerDay.Time().Add(12*time.Hour), ingest.Upload{Body: body, Options: o})
+}
+
+var shortYear = regexp.MustCompile(`\b2\d-\d\d-\d\d`)
+
+func (l ledger) put(file string, options ...records.Options) records.Report {
 	l.t.Helper()
-	l.change(func(tx *db.Tx) error {
-		body := strings.NewReader(strings.ReplaceAll(file, "26-", "2026-"))
-		u, err := records.Read(l.t.Context(), body, &tx.Property, ledgerDay, records.Options{Kind: records.Reservations})
-		if err != nil {
-			return err
-		}
-		defer u.Close()
-		err = tx.Import(l.t.Context(), u, "test", "")
-		report = u.Report
-		return err
-	})
-	return report
+	report, err := l.try(file, append(options, records.Options{})[0])
+	if err != nil {
+		l.t.Fatalf("%v\n%.2000s", err, file)
+	}
+	return *report
 }
 
 func (l ledger) undo(id int64) {

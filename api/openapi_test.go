@@ -68,7 +68,7 @@ func (tr *tour) call(id, argument, request string) []byte {
 		tr.t.Fatalf("%s %s: %d %s", op.Method, path, res.Code, res.Body)
 	}
 	var e example
-	if request != "" {
+	if json.Valid([]byte(request)) {
 		e.Request = tr.shortened(id, op.RequestBody.Content[jsonMedia], []byte(request))
 	}
 	if res.Header().Get("Content-Type") == jsonMedia {
@@ -124,10 +124,13 @@ func (tr *tour) walk() {
 	tr.call("put-products", "", `{"room_types":[{"code":"SUITE","name":"Junior suite","percent":25}],"rate_plans":[{"code":"BB","name":"With breakfast","amount":15}]}`)
 	tr.call("put-events", "", `{"events":[{"name":"Easter","from":"2026-04-03","to":"2026-04-05"},{"name":"Easter","from":"2027-03-26","to":"2027-03-28"}]}`)
 	tr.call("post-reservations", "", `[{"id":"R-1001","booked_on":"2027-02-26","arrival":"2027-03-05","departure":"2027-03-07","rooms":1,"rate":120}]`)
-	tr.call("post-bar", "", `[{"date":"2027-03-05","rate":130}]`)
 	tr.call("post-competitor-rates", "", `[{"competitor":"Harbour Hotel","date":"2027-03-05","shopped_on":"2027-02-28","rate":145.5}]`)
 	tr.call("post-forecasts", "", `[{"date":"2027-03-05","made_on":"2027-02-28","rooms":34}]`)
 	decided := tr.call("post-decisions", "", `[{"date":"2027-03-05","decided_on":"2027-02-28","adjustment":0.05}]`)
+	tr.call("post-bar", "?map=rate=Tariff", "date,Tariff\n2027-03-06,135")
+	tr.call("post-bar", "", `[{"date":"2027-03-05","rate":130}]`)
+	tr.call("list-mappings", "", "")
+	tr.call("remove-mapping", "1", "")
 	tr.call("undo-import", tr.field(decided, "import"), "")
 	tr.call("put-rules", "", `{"convention":"discount","rules":[{"factors":[1,1,1,1,1,1],"bucket":"0-3","delta":0.15}]}`)
 	tr.call("restore-rules", "1", "")

@@ -70,7 +70,7 @@ type Mappings struct {
 
 type mappingParams struct {
 	PropertyParam
-	Mapping int64 `path:"mapping"`
+	Mapping int64 `path:"mapping" doc:"The mapping's id."`
 }
 
 type importParams struct {

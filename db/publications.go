@@ -16,7 +16,7 @@ const publicationColumns = `version, products_version, changed, cause, author, n
 
 // readUndoneImport is true of a publication or run, called p, whose prices were
 // made from an import that has since been undone.
-const readUndoneImport = `EXISTS (SELECT FROM imports WHERE property = p.property AND undone_at > p.read_at AND created_at < p.read_at AND added + changed > 0)`
+const readUndoneImport = `EXISTS (SELECT FROM imports WHERE property = p.property AND undone_at > p.read_at AND created_at < p.read_at AND added + changed + lacking > 0)`
 
 // storedOverride is an element of publications.overrides.
 type storedOverride struct {

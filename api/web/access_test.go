@@ -137,7 +137,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	s := newSite(t)
 	v, night := s.signedIn(db.AdminRole, ""), s.today.Add(3).String()
 	v.post("/new", "id", "inn", "name", markup, "rooms", "5", "currency", "EUR", "timezone", "UTC", "type", "city", "base_bar", "100").is(http.StatusOK)
-	shop := "competitor,date,shopped_on,rate\n\"\"" + markup + "\"," + night + "," + s.today.Add(-1).String() + ",120\n"
+	shop := "competitor,date,shopped_on,rate\n\"\"" + markup + " Lodge\"," + night + "," + s.today.Add(-1).String() + ",120\n"
 	v.upload("/p/inn/imports", markup, shop, "kind", "competitor-rates", "step", "preview").is(http.StatusOK, markup).lacks("<b id=typed")
 	v.upload("/p/inn/imports", markup, shop, "kind", "competitor-rates").is(http.StatusOK)
 	v.post("/p/inn/runs").is(http.StatusOK)

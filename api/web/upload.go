@@ -122,7 +122,7 @@ var (
 		"decimal":    {{Value: "point", Title: "Point: 1,234.50"}, {Value: "comma", Title: "Comma: 1.234,50"}},
 		"complete": {{Value: "true", Title: "Complete: what it lacks is cancelled"},
 			{Value: "false", Title: "Not complete: what it lacks stays"}},
-		"skip_bad_rows": {{Value: "true", Title: "Leave them out, and import the others"}},
+		"skip_bad_rows": {{Value: "yes", Title: "Leave them out, and import the others"}},
 	}
 )
 
@@ -134,7 +134,8 @@ func newMappingView(o records.Options, report *records.Report, open *records.Uns
 	questions := slices.Clone(open.Questions)
 	take := func(matches func(records.Question) bool) (q records.Question) {
 		if i := slices.IndexFunc(questions, matches); i >= 0 {
-			q, questions = questions[i], slices.Delete(questions, i, i+1)
+			q = questions[i]
+			questions = slices.Delete(questions, i, i+1)
 		}
 		return q
 	}
@@ -164,7 +165,7 @@ func (page *mappingView) addOptions(o records.Options, take func(func(records.Qu
 		complete = strconv.FormatBool(*o.Complete)
 	}
 	if o.SkipBadRows {
-		skip = "true"
+		skip = "yes"
 	}
 	for _, option := range []struct{ name, label, unset, given string }{
 		{"sheet", "Worksheet", "Work it out", o.Sheet}, {"hotel", "Hotel", "The only one", o.Hotel},

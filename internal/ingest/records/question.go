@@ -35,7 +35,7 @@ func (q Question) String() string {
 		}
 		ways = append(ways, way)
 	}
-	return fmt.Sprintf("%s\n  Answer with %s (%s= in the API).", q.Text, strings.Join(ways, " or "), q.Option)
+	return fmt.Sprintf("%s Answer with %s (%s= in the API).", q.Text, strings.Join(ways, " or "), q.Option)
 }
 
 // Unsettled is the error of an upload that is not stored until its questions are answered.

@@ -77,7 +77,7 @@ func (s *Server) healthRoutes() {
 		defer cancel()
 		if err := s.desk.Store.CheckWritable(ctx); err != nil {
 			s.desk.Log.Warn("not ready", "error", err)
-			refuse(c, http.StatusServiceUnavailable, "the database cannot be reached, or cannot store anything; rates and quotes are still being served")
+			refuse(c, http.StatusServiceUnavailable, desk.Unavailable)
 			return
 		}
 		c.String(http.StatusOK, "ok\n")

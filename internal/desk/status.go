@@ -13,7 +13,7 @@ import (
 // What a user is told when the fault is not theirs.
 const (
 	InternalFault = "something went wrong on our side; the server's log has the details"
-	Unavailable   = "the database cannot be reached just now, so try again shortly; rates and quotes are still being served"
+	Unavailable   = "the database cannot be reached or cannot store anything just now, so try again shortly; rates and quotes are still being served"
 )
 
 // Status is the one place where an error becomes an HTTP status and a message

@@ -89,7 +89,11 @@ func (s *site) checkWhole(id string) (asOf hotel.Date) {
 		check(s.t, err)
 		runs, err := tx.Runs(ctx, 1)
 		check(s.t, err)
-		if asOf = served.AsOf; runs[0].ID != served.Run || calendar.AsOf != asOf || !slices.Equal(served.Rates, calendar.PriceList(served.Policy, overrides).Rates) {
+		want := calendar.PriceList(served.Policy, nil)
+		for _, o := range overrides {
+			want.Rates[o.Date-want.AsOf] = o.Price(want.Base[o.Date-want.AsOf])
+		}
+		if asOf = served.AsOf; runs[0].ID != served.Run || calendar.AsOf != asOf || !slices.Equal(served.Rates, want.Rates) {
 			s.t.Errorf("%s serves version %d of run %d, which does not match its overrides or %+v", id, served.Version, served.Run, runs[0])
 		}
 		return nil

@@ -25,7 +25,7 @@ func registerDate(_ context.Context, conn *pgx.Conn) error {
 type dateCodec struct{ pgtype.DateCodec }
 
 func (c dateCodec) PlanEncode(m *pgtype.Map, oid uint32, format int16, value any) pgtype.EncodePlan {
-	if _, ours := dateOf(value); ours && format == pgtype.BinaryFormatCode {
+	if _, ours := value.(hotel.Date); ours && format == pgtype.BinaryFormatCode {
 		return datePlan{}
 	}
 	return c.DateCodec.PlanEncode(m, oid, format, value)
@@ -41,7 +41,7 @@ func (c dateCodec) PlanScan(m *pgtype.Map, oid uint32, format int16, target any)
 type datePlan struct{}
 
 func (datePlan) Encode(value any, buf []byte) ([]byte, error) {
-	d, _ := dateOf(value)
+	d, _ := value.(hotel.Date)
 	if d == 0 {
 		return nil, nil
 	}
@@ -54,13 +54,4 @@ func (datePlan) Scan(src []byte, target any) error {
 		*d = hotel.Date(int32(binary.BigEndian.Uint32(src))) + postgresEpoch
 	}
 	return nil
-}
-
-// dateOf also takes the pointer to a record's field, which pgx would follow by reflection.
-func dateOf(value any) (hotel.Date, bool) {
-	if field, ok := value.(*hotel.Date); ok && field != nil {
-		return *field, true
-	}
-	d, ok := value.(hotel.Date)
-	return d, ok
 }

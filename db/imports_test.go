@@ -45,6 +45,11 @@ func TestHistoryComesBackAsItWasPut(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got  %+v, %v\nwant %+v", got, err, want)
 	}
+	var nulls int
+	err = store.Pool.QueryRow(t.Context(), `SELECT count(*) FROM reservations WHERE num_nulls(id, segment, nightly, more, detail) = 5`).Scan(&nulls)
+	if err != nil || nulls != 2 {
+		t.Errorf("what is empty is NULL in %d rows, want 2; %v", nulls, err)
+	}
 	if revisions[0] == 0 || revisions[1] != revisions[0] {
 		t.Errorf("revisions %v: the first import must count, and its repeat must not", revisions)
 	}

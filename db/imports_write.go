@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -44,12 +43,13 @@ type ImportWriter struct {
 	dryRun  bool
 	lastSeq int64
 	carried SeqSet
+	types   *pgtype.Map // apart from the connection's, which is in use while a batch is written
 	copying errgroup.Group
 }
 
 // BeginImport starts an import. That of a dry run can look records up, and writes none.
 func (tx *Tx) BeginImport(ctx context.Context, kind hotel.RecordKind, dryRun bool) (*ImportWriter, error) {
-	w := &ImportWriter{tx: tx, dryRun: dryRun, carried: SeqSet{}}
+	w := &ImportWriter{tx: tx, dryRun: dryRun, carried: SeqSet{}, types: pgtype.NewMap()}
 	err := tx.pg.QueryRow(ctx, `
 		SELECT coalesce((SELECT last_seq FROM imports WHERE property = $1 AND kind = $2 ORDER BY id DESC LIMIT 1), 0),
 			(SELECT max(active_on) FROM imports WHERE property = $1 AND undone_at IS NULL)`,
@@ -67,9 +67,12 @@ func (t RecordTable[T]) Write(ctx context.Context, w *ImportWriter, changes []Ch
 	if w.dryRun {
 		return nil
 	}
-	var rows []Row[T]
+	const usualRow = 192 // bytes
+	var row Row[T]
+	fields := append(append([]any{new(int(w.tx.key))}, row.RowHead.fields()...), t.fields(&row.Record)...)
+	rows := &copyRows{bytes: make([]byte, 0, usualRow*len(changes))}
 	var replaced []pgtype.TID
-	for i, c := range changes {
+	for _, c := range changes {
 		head := RowHead{Key: c.Key, Seq: w.lastSeq + 1, origin: w.lastSeq + 1, live: true}
 		switch c.Effect {
 		case Repeats:
@@ -82,27 +85,19 @@ func (t RecordTable[T]) Write(ctx context.Context, w *ImportWriter, changes []Ch
 		}
 		w.lastSeq++
 		w.carried.Add(head.Seq)
-		rows = append(slices.Grow(rows, len(changes)-i), Row[T]{*c.Record, head})
+		row = Row[T]{*c.Record, head}
+		rows.add(w.types, fields)
 	}
-	if err := w.Wait(); err != nil || len(rows) == 0 {
+	if err := w.Wait(); err != nil || rows.count == 0 {
 		return err
 	}
-	w.copying.Go(func() error { return t.store(ctx, w.tx, rows, replaced) })
+	w.copying.Go(func() error {
+		if err := w.tx.atRows(ctx, `UPDATE `+t.name+` SET live = false`, replaced); err != nil {
+			return err
+		}
+		return w.tx.copyInto(ctx, t.name, "property, "+headColumns+", "+t.columns, rows)
+	})
 	return nil
-}
-
-func (t RecordTable[T]) store(ctx context.Context, tx *Tx, rows []Row[T], replaced []pgtype.TID) error {
-	if err := tx.atRows(ctx, `UPDATE `+t.name+` SET live = false`, replaced); err != nil {
-		return err
-	}
-	var row Row[T]
-	fields := append(append([]any{tx.key}, row.RowHead.fields()...), t.fields(&row.Record)...)
-	columns := strings.Fields(strings.ReplaceAll("property, "+headColumns+", "+t.columns, ",", " "))
-	_, err := tx.pg.CopyFrom(ctx, pgx.Identifier{t.name}, columns, pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
-		row = rows[i]
-		return fields, nil
-	}))
-	return err
 }
 
 // ImportFacts is what is kept of an import, besides what users see, to judge later ones by.

@@ -16,6 +16,14 @@ type RecordTable[T any] struct {
 	fields func(*T) []any
 }
 
+// optionalText is NULL when empty.
+type optionalText string
+
+func (s *optionalText) ScanBytes(text []byte) error {
+	*s = optionalText(text)
+	return nil
+}
+
 // The tables of records.
 var (
 	ReservationTable = RecordTable[hotel.Booking]{
@@ -24,15 +32,15 @@ var (
 		id, status, segment, room_type, channel, deposit, customer_type, nightly, more, detail`,
 		func(b *hotel.Booking) []any {
 			return []any{&b.BookedOn, &b.Arrival, &b.Departure, &b.CancelledOn, &b.ModifiedOn, &b.KnownUntil, &b.ModifiedAt, &b.Rooms, &b.Total,
-				(*optionalText)(&b.ID), (*word)(&b.Status), (*word)(&b.Segment), (*word)(&b.RoomType), (*word)(&b.Channel),
-				(*word)(&b.Deposit), (*word)(&b.CustomerType), &b.Nightly, &b.More, &b.Detail}
+				(*optionalText)(&b.ID), (*optionalText)(&b.Status), (*optionalText)(&b.Segment), (*optionalText)(&b.RoomType), (*optionalText)(&b.Channel),
+				(*optionalText)(&b.Deposit), (*optionalText)(&b.CustomerType), &b.Nightly, &b.More, &b.Detail}
 		},
 	}
 	BARTable = RecordTable[hotel.BAR]{"bar", "date, rate", func(b *hotel.BAR) []any { return []any{&b.Date, &b.Rate} }}
 
 	CompetitorRateTable = RecordTable[hotel.CompetitorRate]{"competitor_rates", "sold_out, date, shopped_on, rate, competitor",
 		func(c *hotel.CompetitorRate) []any {
-			return []any{&c.SoldOut, &c.Date, &c.ShoppedOn, &c.Rate, (*word)(&c.Competitor)}
+			return []any{&c.SoldOut, &c.Date, &c.ShoppedOn, &c.Rate, (*optionalText)(&c.Competitor)}
 		},
 	}
 	ForecastTable = RecordTable[hotel.Forecast]{"forecasts", "date, made_on, rooms",

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"pricer/hotel"
 	"pricer/internal/ingest/tabular"
@@ -14,8 +17,10 @@ import (
 const (
 	binBits = 7
 	// binRecords is what a bin keeps in memory, and batchRecords the least in any batch but the last.
-	binRecords   = 512
+	binRecords   = 256
 	batchRecords = 4096
+	// Bins fill up at about the same time, and this many may wait to be written.
+	spillQueue = 1 << binBits
 	// maxBinRecords is four times a bin's share of the largest upload: only records that share a key reach it.
 	maxBinRecords = 4 * tabular.MaxRows >> binBits
 )
@@ -36,15 +41,26 @@ type Batches[T any] func(yield func([]Group[T], error) bool)
 type grouper[T any] struct {
 	bins  [1 << binBits]bin[T]
 	count int
-	file  *tabular.Temp
-	size  int64
+
+	full     chan fullBin[T]
+	emptied  chan keyed[T]
+	spilling errgroup.Group
+	closing  sync.Once
+	file     *tabular.Temp
+	size     int64
 }
 
 type bin[T any] struct {
-	held keyed[T]
+	held   keyed[T]
+	spills int
 	// spilled holds the pieces of one gob stream.
 	spilled []io.Reader
 	encoder *gob.Encoder
+}
+
+type fullBin[T any] struct {
+	bin     *bin[T]
+	records keyed[T]
 }
 
 type keyed[T any] struct {
@@ -60,31 +76,61 @@ func (g *grouper[T]) add(key int64, record T) error {
 		return hotel.TooLargef("the upload is over the limit of %d million records; send it in parts", tabular.MaxRows/1_000_000)
 	case len(b.held.Keys) < binRecords:
 		return nil
-	case len(b.spilled)*binRecords > maxBinRecords:
+	case b.spills*binRecords > maxBinRecords:
 		return hotel.TooLargef("too many rows share one id or the same dates; check the export, and which column is read as the id")
 	}
-	if err := g.spill(b); err != nil {
+	if g.full == nil {
+		g.full, g.emptied = make(chan fullBin[T], spillQueue), make(chan keyed[T], spillQueue+2)
+		g.spilling.Go(g.spillAll)
+	}
+	g.full <- fullBin[T]{b, b.held}
+	select {
+	case b.held = <-g.emptied:
+	default:
+		b.held = keyed[T]{make([]int64, 0, binRecords), make([]T, 0, binRecords)}
+	}
+	b.spills++
+	return nil
+}
+
+// spillAll writes full bins to the file, while the next rows are read.
+func (g *grouper[T]) spillAll() (err error) {
+	g.file, err = tabular.CreateTemp()
+	for full := range g.full {
+		if err == nil {
+			err = g.spill(full.bin, full.records)
+		}
+		select {
+		case g.emptied <- keyed[T]{full.records.Keys[:0], full.records.Records[:0]}:
+		default:
+		}
+	}
+	if err != nil {
 		return fmt.Errorf("setting records aside: %w", err)
 	}
 	return nil
 }
 
-func (g *grouper[T]) spill(b *bin[T]) (err error) {
-	if g.file == nil {
-		if g.file, err = tabular.CreateTemp(); err != nil {
-			return err
-		}
-	}
+func (g *grouper[T]) spill(b *bin[T], records keyed[T]) error {
 	if b.encoder == nil {
 		b.encoder = gob.NewEncoder(g.file)
 	}
-	if err := b.encoder.Encode(b.held); err != nil {
+	if err := b.encoder.Encode(records); err != nil {
 		return err
 	}
 	end, err := g.file.Seek(0, io.SeekCurrent)
 	b.spilled, g.size = append(b.spilled, io.NewSectionReader(g.file, g.size, end-g.size)), end
-	b.held = keyed[T]{b.held.Keys[:0], b.held.Records[:0]}
 	return err
+}
+
+// settle returns when all that is to go to the file is in it. Nothing may be added afterwards.
+func (g *grouper[T]) settle() error {
+	g.closing.Do(func() {
+		if g.full != nil {
+			close(g.full)
+		}
+	})
+	return g.spilling.Wait()
 }
 
 // drain appends a bin's records in the order in which they were added, and empties it.
@@ -105,6 +151,10 @@ func (b *bin[T]) drain(to *keyed[T]) error {
 
 // batches yields the groups. A group's records are in the order in which they were added.
 func (g *grouper[T]) batches(yield func([]Group[T], error) bool) {
+	if err := g.settle(); err != nil {
+		yield(nil, err)
+		return
+	}
 	var batch keyed[T]
 	var order []int
 	var sorted []T
@@ -138,6 +188,7 @@ func (g *grouper[T]) batches(yield func([]Group[T], error) bool) {
 }
 
 func (g *grouper[T]) close() error {
+	_ = g.settle() // its failure matters only to batches
 	file := g.file
 	if g.file = nil; file == nil {
 		return nil

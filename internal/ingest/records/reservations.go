@@ -26,7 +26,6 @@ type reservationScan struct {
 
 func reservationRows(base *scan) rowReader {
 	s := &reservationScan{scan: base}
-	s.words.byText = map[fieldWord]*countedWord{}
 	s.adoptByValues()
 	s.judgeRoomColumn()
 	s.judgeDateColumn()

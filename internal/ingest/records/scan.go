@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pricer/hotel"
 	"pricer/internal/ingest/tabular"
@@ -68,6 +69,8 @@ func (u *Upload) readFile(ctx context.Context, f *tabular.File) (err error) {
 		return err
 	}
 	s := &scan{Upload: u, mappings: slices.Concat(u.Mappings, u.options.Remembered), units: map[string]bool{}, texts: map[string]string{}}
+	digest := sync.OnceValues(f.Digest)
+	go digest() //nolint:errcheck // a head start; closing the file ends it
 	table, err := s.findTable(f)
 	if err != nil {
 		return err
@@ -91,8 +94,8 @@ func (u *Upload) readFile(ctx context.Context, f *tabular.File) (err error) {
 	if s.describe(); s.questions != nil {
 		return u.Ask(s.questions...)
 	}
-	digest, err := f.Digest()
-	s.fingerprint(digest)
+	sum, err := digest()
+	s.fingerprint(sum)
 	return err
 }
 

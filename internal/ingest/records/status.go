@@ -66,18 +66,13 @@ func saysNoRoom(text string) bool { return text != "" && statusTerms[tabular.Key
 
 // vocabulary counts the words of the status and row type columns.
 type vocabulary struct {
-	words  []*countedWord
-	byText map[fieldWord]*countedWord
-}
-
-type fieldWord struct {
-	field field
-	text  string
+	words []*countedWord
 }
 
 type countedWord struct {
 	StatusWord
 	field field
+	text  string // as the cell has it
 }
 
 // list returns the words, the commonest first.
@@ -93,10 +88,12 @@ func (v *vocabulary) list() (words []StatusWord) {
 
 // word returns what a cell of the status or row type column means: what the hotel has said, or else what its words say.
 func (s *reservationScan) word(f field, text string) *countedWord {
-	if w := s.words.byText[fieldWord{f, text}]; w != nil {
-		return w
+	for _, w := range s.words.words {
+		if w.field == f && w.text == text {
+			return w
+		}
 	}
-	w, key := &countedWord{StatusWord{Word: printable(text), Meaning: statusOf(text)}, f}, statusKey(text)
+	w, key := &countedWord{StatusWord{Word: printable(text), Meaning: statusOf(text)}, f, strings.Clone(text)}, statusKey(text)
 	if f == fRowType {
 		w.Meaning = cmp.Or(rowTypeOf(text), w.Meaning)
 	}
@@ -106,7 +103,7 @@ func (s *reservationScan) word(f field, text string) *countedWord {
 		}
 	}
 	if len(s.words.words) < 4*mostValues {
-		s.words.words, s.words.byText[fieldWord{f, strings.Clone(text)}] = append(s.words.words, w), w
+		s.words.words = append(s.words.words, w)
 	}
 	return w
 }

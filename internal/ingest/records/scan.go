@@ -121,7 +121,7 @@ func (s *scan) open(table *tabular.Table) (used []hotel.Mapping) {
 
 func (s *scan) readRows(ctx context.Context, read func()) error {
 	var footer []*Problem // rows that are bad unless no record follows them
-	for row, err := range s.table.Rows() {
+	for row, err := range s.table.RowsAhead() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -33,11 +34,11 @@ func (r Row) size() int {
 	return size
 }
 
-// heldRows yields rows that are in memory.
+// heldRows yields copies of rows that are in memory, since readers tidy them.
 func heldRows(rows []Row) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		for _, row := range rows {
-			if !yield(row, nil) {
+			if row.Cells = slices.Clone(row.Cells); !yield(row, nil) {
 				return
 			}
 		}

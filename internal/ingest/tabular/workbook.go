@@ -10,6 +10,7 @@ import (
 	"iter"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 
@@ -46,13 +47,14 @@ func (f *File) openWorkbook(content *io.SectionReader, archive *zip.Reader) (gri
 	if err != nil {
 		return nil, damaged(err)
 	}
+	var turn sync.Mutex
 	for _, name := range book.GetSheetList() {
 		visible, err := book.GetSheetVisible(name)
 		if err != nil {
 			return nil, damaged(err)
 		}
 		grids = append(grids, grid{sheet: name, hidden: !visible, typed: true,
-			from1904: props.Date1904 != nil && *props.Date1904, rows: sheetRows(book, name)})
+			from1904: props.Date1904 != nil && *props.Date1904, rows: sheetRows(book, name, &turn)})
 	}
 	if grids == nil {
 		return nil, hotel.Invalidf("this workbook holds no worksheet; save it as .xlsx or CSV")
@@ -129,8 +131,17 @@ func checkCells(part *zip.File) error {
 	}
 }
 
-func sheetRows(book *excelize.File, name string) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
+// sheetRows lets several readers go through a workbook at once. They take turns at
+// excelize, which keeps its texts in a way that is not safe to share.
+func sheetRows(book *excelize.File, name string, turn *sync.Mutex) iter.Seq2[Row, error] {
+	return func(out func(Row, error) bool) {
+		turn.Lock()
+		defer turn.Unlock()
+		yield := func(row Row, err error) bool {
+			turn.Unlock()
+			defer turn.Lock()
+			return out(row, err)
+		}
 		rows, err := book.Rows(name)
 		if err != nil {
 			yield(Row{}, damaged(err))

@@ -122,7 +122,7 @@ var (
 		"decimal":    {{Value: "point", Title: "Point: 1,234.50"}, {Value: "comma", Title: "Comma: 1.234,50"}},
 		"complete": {{Value: "true", Title: "Complete: what it lacks is cancelled"},
 			{Value: "false", Title: "Not complete: what it lacks stays"}},
-		"skip_bad_rows": {{Value: "yes", Title: "Leave them out, and import the others"}},
+		"skip_bad_rows": {{Value: "yes", Title: "Leave them out"}},
 	}
 )
 

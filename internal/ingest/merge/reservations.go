@@ -163,6 +163,9 @@ func (m *reservationMerger) changeOf(s step) db.Change[hotel.Booking] {
 			b.KnownUntil = max(b.KnownUntil, m.ActiveOn)
 		}
 	}
+	if b.Detail != nil && b.More == nil && b.Detail.Instalments == nil {
+		b.Detail = nil // the number of a reservation's only room tells nothing apart
+	}
 	m.count(s.effect)
 	return db.Change[hotel.Booking]{Record: b, Key: records.Key(&b.Reservation), Effect: s.effect, Stored: s.stored}
 }

@@ -47,7 +47,7 @@ func (s *scan) settleOrder() error {
 	}
 	if lead == 0 && len(open) > 0 {
 		return s.Ask(Question{Option: "date_order", Answers: []string{string(tabular.DayFirst), string(tabular.MonthFirst)},
-			Text: fmt.Sprintf("The dates in %q, such as %.40s, could be day-first or month-first, and nothing in the file settles it. Which are they?", open, example)})
+			Text: fmt.Sprintf("The dates in %s, such as %.40s, could be day-first or month-first, and nothing in the file settles it. Which are they?", listed(open, "and"), example)})
 	}
 	if s.dates = dayFirst; lead < 0 {
 		s.dates = monthFirst

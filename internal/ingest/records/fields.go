@@ -129,7 +129,7 @@ var layouts = map[hotel.RecordKind][]fieldSpec{
 		spec(fArrival, "arrival", "Arrival", dateValues, `start, from`, when+`, booking, stay`),
 		spec(fArrivalYear, "arrival_year", "Year of arrival", anyValues, ``, `date`),
 		spec(fArrivalMonth, "arrival_month", "Month of arrival", anyValues, ``, `date`),
-		spec(fArrivalDay, "arrival_day", "Day of the month of arrival", countValues, `arrival day of month`, `date`),
+		spec(fArrivalDay, "arrival_day", "Day of the month of arrival", countValues, `arrival day of month, arrival date`, `date`),
 		spec(fDeparture, "departure", "Departure", dateValues, `end, to`, when+`, booking, stay`),
 		spec(fLastNight, "last_night", "Last night", dateValues, ``, `date`),
 		spec(fNights, "nights", "Number of nights", countValues, `number of nights, night count, length, length nights`, `count, total, stay, booked`),

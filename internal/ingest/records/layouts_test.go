@@ -64,6 +64,12 @@ R2;B;14-03-2026;15-03-2026;2;Enkel;90;21-02-2026;Geannuleerd;Telefoon`,
 	"a holiday let's tool": `Booking,Arrival,Departure,Apartment,Guest,Portal,Created,Adults,Children,Check-in,Check-out,Notes,Price,Price details,Commission included,Paid,Number of nights,Status
 9001,14.03.26,16.03.26,Loft,A,Airbnb,20.02.26 10:00,2,0,15:00,10:00,,200,,6,Yes,2,Booked
 9002,14.03.26,15.03.26,Loft,B,Direct,21.02.26 10:00,3,0,15:00,10:00,,90,,0,No,1,Cancelled`,
+	"a data set with the arrival in three columns": `Booking_ID,no_of_adults,no_of_weekend_nights,no_of_week_nights,type_of_meal_plan,room_type_reserved,lead_time,arrival_year,arrival_month,arrival_date,market_segment_type,avg_price_per_room,no_of_special_requests,booking_status
+INN1,2,2,0,Plan 1,Type 1,22,2026,3,14,Online,100,2,Not_Canceled
+INN2,3,1,0,Plan 2,Type 4,21,2026,3,14,Offline,90,1,Canceled`,
+	"a channel manager": `Booking reference,Guest first name,Check in date,Check out date,Length of stay (nights),Booked date,Status,Channel name,Number of Rooms,Room types,Room rate plan,Total revenue,Payment outstanding
+LH1,A,2026-03-14,2026-03-16,2,2026-02-20,Checked-out,Direct,1,Queen,Flex,200,0
+LH2,B,2026-03-14,2026-03-15,1,2026-02-21,Cancelled,Agent,2,"Queen, Twin",Saver,180,180`,
 	"in capitals": `RESERVATIONID,BOOKEDON,ARRIVALDATE,DEPARTUREDATE,NOOFROOMS,ROOMRATE,ISCANCELED
 1,2026-02-20,2026-03-14,2026-03-16,1,100,0
 2,2026-02-21,2026-03-14,2026-03-15,2,90,1`,

@@ -92,7 +92,7 @@ func isTerm(word string) bool {
 }
 
 // splitCompound returns the fewest known words that make up word, or nil. German
-// and Dutch join them with an s, an n or nothing, and so does a header in capitals.
+// and Dutch join them with an s, an n or nothing, and so does a header in capitals. An s may also end a plural.
 func splitCompound(word string) []string {
 	const longest, telling = 48, 4
 	if isTerm(word) {
@@ -105,7 +105,7 @@ func splitCompound(word string) []string {
 	for end := 2; end <= len(word); end++ {
 		for start := range end - 1 {
 			part := word[start:end]
-			if !isTerm(part) && len(part) > telling && (end < len(word) || strings.HasSuffix(part, "ungs")) && strings.ContainsAny(part[len(part)-1:], "sn") {
+			if !isTerm(part) && len(part) > telling && (strings.HasSuffix(part, "s") || strings.HasSuffix(part, "n") && end < len(word)) {
 				part = part[:len(part)-1]
 			}
 			if best[start] != nil && isTerm(part) && (best[end] == nil || len(best[start])+1 < len(best[end])) {

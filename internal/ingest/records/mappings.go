@@ -58,7 +58,7 @@ func (s *scan) checkMappings() {
 			return other.Topic == m.Topic && other.Meaning == m.Meaning && other.Key != m.Key && m.Meaning != Ignore
 		})
 		if !slices.ContainsFunc(s.all, func(c *column) bool { return headerKey(c.header) == m.Key }) {
-			s.ask(Question{Text: fmt.Sprintf("The file has no column %q; it has %.40q.", m.Subject, s.table.Header[:min(len(s.all), 80)])})
+			s.ask(Question{Text: fmt.Sprintf("The file has no column %q; it has %s.", m.Subject, listed(s.table.Header[:min(len(s.all), 80)], "and"))})
 		} else if rival >= 0 {
 			s.ask(Question{Column: m.Subject, Text: fmt.Sprintf("The columns %q and %q are given the same meaning; only one can have it.",
 				s.Mappings[rival].Subject, m.Subject)})

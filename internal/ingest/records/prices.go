@@ -98,6 +98,8 @@ func (s *reservationScan) readPrice(l *line) {
 	case !standing:
 	case column >= len(s.row.Cells) && s.table.Separator() != 0:
 		s.fail(column, "the row ends before this column; the file may be cut short")
+	case !s.has(fDate) && (s.all[column].header == "rate" || s.all[column].header == "total"): // Pricer's own layout
+		s.fail(column, "the price is missing; write 0 for a complimentary room")
 	case s.fault == nil:
 		s.checks.unpriced++
 		return
@@ -167,7 +169,7 @@ func (s *reservationScan) checkPrices() {
 	s.Report.NoteMany(withoutPrice, c.unpriced)
 	hiddenRooms := !s.has(fRooms) && c.multiples > 0 && 10*(c.exact+c.multiples) >= 9*c.compared
 	switch {
-	case c.unpriced > c.priced:
+	case c.unpriced > c.priced && (c.priced == 0 || c.unpriced > 3) && s.Report.Skipped == 0:
 		price := s.all[s.priceColumn()]
 		s.ask(Question{Column: price.header, Option: "map", Answers: []string{"rate=Header", "total=Header"}, Text: fmt.Sprintf(
 			"The price is missing from the column %q in most rows. Which column holds it? Write 0 for a complimentary room.", price.header)})

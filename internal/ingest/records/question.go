@@ -117,12 +117,26 @@ func (s *scan) require(alternatives ...field) bool {
 		q.Text, q.Answers = "Which column holds the price, of a night or of the whole stay?", append(q.Answers, "total=Header")
 	}
 	if could != nil {
-		q.Text += fmt.Sprintf(" By their values it could be one of %.40q.", could)
+		q.Text += fmt.Sprintf(" By its values it could be %s.", listed(could, "or"))
 	} else {
 		q.Text += " None seems to: export the file with such a column, or check what kind of records it holds."
 	}
 	s.ask(q)
 	return false
+}
+
+// listed writes names as `"a", "b" and "c"`.
+func listed(names []string, last string) string {
+	var b strings.Builder
+	for i, name := range names {
+		if i > 0 && i == len(names)-1 {
+			b.WriteString(" " + last + " ")
+		} else if i > 0 {
+			b.WriteString(", ")
+		}
+		fmt.Fprintf(&b, "%.60q", name)
+	}
+	return b.String()
 }
 
 // invalid refuses an upload because of an option or a record's field.

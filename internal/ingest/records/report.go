@@ -243,7 +243,7 @@ func (r *Report) writeReading(b *strings.Builder) {
 		fmt.Fprintf(w, "%s\tfrom %q\n", c.Field, c.Header)
 	}
 	if r.Unread != nil {
-		fmt.Fprintf(w, "not read\t%.40q\n", r.Unread)
+		fmt.Fprintf(w, "not read\t%s\n", listed(r.Unread, "and"))
 	}
 	if r.Sheet != "" {
 		fmt.Fprintf(w, "sheet\t%q\n", r.Sheet)

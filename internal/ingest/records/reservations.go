@@ -70,7 +70,7 @@ func (s *reservationScan) finish() {
 func (s *reservationScan) judgeDateColumn() {
 	switch {
 	case !s.headed(fDate, "date, night, business date"):
-	case s.has(fRowType) && s.has(fArrival) && !s.has(fInstalment):
+	case s.has(fRowType) && s.has(fArrival) && !s.has(fInstalment) && !s.has(fRate) && !s.listsNights():
 		s.columns[fInstalment], s.columns[fDate] = s.columns[fDate], -1
 	case !s.has(fArrival) && !s.has(fArrivalYear) && !s.has(fNights) && !s.has(fDeparture):
 	case !s.listsNights():

@@ -177,7 +177,8 @@ var dateUnit = regexp.MustCompile(`(?i)^\W*date\W*$|yy|jj|aa`)
 // mayBeFooter reports whether a row could be a note or an unlabelled total.
 func (s *scan) mayBeFooter() bool {
 	if s.filled() == 1 {
-		return strings.Contains(strings.Join(s.row.Cells, ""), " ")
+		text := strings.Join(s.row.Cells, "")
+		return strings.Contains(text, " ") || tabular.Key(text) == ""
 	}
 	return s.cell(fID) == "" && !s.anyStayDate(func(string) bool { return true })
 }
@@ -210,7 +211,7 @@ func (s *scan) isOtherHotel() bool {
 func (s *scan) noteHotel() {
 	const most = 20
 	name := s.cell(fHotel)
-	if name != "" && len(s.hotels) < most && !slices.ContainsFunc(s.hotels, func(h string) bool { return strings.EqualFold(h, name) }) {
+	if name != "" && len(s.hotels) < most && !slices.ContainsFunc(s.hotels, func(h string) bool { return h == name || tabular.Key(h) == tabular.Key(name) }) {
 		s.hotels = append(s.hotels, strings.Clone(name))
 	}
 }
@@ -219,11 +220,11 @@ func (s *scan) checkHotels() {
 	q := Question{Option: "hotel", Answers: s.hotels, Column: s.header(fHotel)}
 	switch chosen := s.options.Hotel; {
 	case chosen == "" && len(s.hotels) > 1:
-		q.Text = fmt.Sprintf("The column %q holds several hotels, %.60q. Which is this one? If they are all its rooms or houses, leave the column out.", q.Column, s.hotels)
+		q.Text = fmt.Sprintf("The column %q holds several hotels, %s. Which is this one? If they are all its rooms or houses, leave the column out.", q.Column, listed(s.hotels, "and"))
 	case chosen != "" && !s.has(fHotel):
 		q = Question{Option: "map", Answers: []string{"hotel=Header"}, Text: fmt.Sprintf("Which column says which rows are of %q?", chosen)}
 	case chosen != "" && s.Report.Rows+s.Report.Skipped == 0 && len(s.hotels) > 0:
-		q.Text = fmt.Sprintf("No row is of %q; the column %q holds %.60q. Which is this hotel?", chosen, q.Column, s.hotels)
+		q.Text = fmt.Sprintf("No row is of %q; the column %q holds %s. Which is this hotel?", chosen, q.Column, listed(s.hotels, "and"))
 	default:
 		return
 	}

@@ -95,7 +95,7 @@ func TestContainers(t *testing.T) {
 			t.Errorf("%s: got %v, %v", name, found, err)
 		}
 	}
-	if _, err := table(t, zipped("a.csv", text, "b.csv", text), ""); err == nil || !strings.Contains(err.Error(), `["a.csv" "b.csv"]`) {
+	if _, err := table(t, zipped("a.csv", text, "b.csv", text), ""); err == nil || !strings.Contains(err.Error(), `"a.csv", "b.csv"`) {
 		t.Errorf("two exports in one archive give %v", err)
 	}
 	old, _ := os.ReadFile("../../../testdata/field/extranet.xls")

@@ -17,7 +17,7 @@ import (
 )
 
 // maxOldWorkbook bounds an .xls file, which is read whole and takes many times its size in memory.
-const maxOldWorkbook = 24 << 20
+const maxOldWorkbook = 16 << 20
 
 // openOldWorkbook reads Excel's format of 1997 to 2003.
 func openOldWorkbook(content *io.SectionReader) (grids []grid, err error) {

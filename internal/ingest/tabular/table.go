@@ -75,7 +75,7 @@ func (f *File) Tables(sheet string, score func(header []string) int) (tables []*
 	case tables != nil:
 		return tables, nil
 	case sheet != "" && names[0] != "" && !slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, sheet) }):
-		return nil, &SheetError{fmt.Sprintf("There is no sheet %q; the file has %q.", sheet, names), names}
+		return nil, &SheetError{fmt.Sprintf("There is no sheet %q; the file has \"%s\".", sheet, strings.Join(names, `", "`)), names}
 	}
 	return nil, cmp.Or(failure, ErrNoHeader)
 }
@@ -99,7 +99,7 @@ func Only(tables []*Table) (*Table, error) {
 	for _, t := range tables {
 		names = append(names, t.sheet)
 	}
-	return nil, &SheetError{fmt.Sprintf("The sheets %q all hold such a table, and one is imported at a time.", names), names}
+	return nil, &SheetError{fmt.Sprintf("The sheets \"%s\" all hold such a table, and one is imported at a time.", strings.Join(names, `", "`)), names}
 }
 
 func (g grid) findHeader(score func([]string) int) (best *Table, _ error) {

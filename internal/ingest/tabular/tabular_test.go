@@ -76,7 +76,7 @@ func TestWorksheetsThatTieAreAskedAbout(t *testing.T) {
 	if err := sheet.WriteXLSX(&workbook, sheet.Page{Name: "Notes"}, page("2025"), page("2026")); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := table(t, workbook.Bytes(), ""); err == nil || !strings.Contains(err.Error(), `["2025" "2026"]`) {
+	if _, err := table(t, workbook.Bytes(), ""); err == nil || !strings.Contains(err.Error(), `"2025", "2026"`) {
 		t.Errorf("got %v", err)
 	}
 	if chosen, err := table(t, workbook.Bytes(), "2026"); err != nil || chosen.Sample(1)[0].Cell(0) != "2026" {

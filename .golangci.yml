@@ -41,6 +41,16 @@ linters:
             - { pkg: pricer/jobs, desc: jobs call the gate }
             - { pkg: pricer/internal/desk, desc: adapters point in }
             - { pkg: pricer/api, desc: adapters point in }
+        db:
+          list-mode: lax
+          files: ["${base-path}/db/**", "!$test"]
+          deny:
+            - { pkg: pricer/internal/ingest, desc: db stores the hotel's types and reads no files }
+        readers:
+          list-mode: lax
+          files: ["${base-path}/internal/ingest/tabular/**", "${base-path}/internal/ingest/records/**", "!$test"]
+          deny:
+            - { pkg: pricer/db, desc: only merge meets the stored records }
         market:
           list-mode: lax
           files: ["${base-path}/internal/market/**", "!$test"]

@@ -37,7 +37,7 @@ func (t RecordTable[T]) rows(ctx context.Context, w *ImportWriter, visit func(*R
 		return err
 	}
 	var row Row[T]
-	fields := append(append([]any{&row.at}, row.RowHead.fields()...), t.fields(&row.Record)...)
+	fields := append(append([]any{&row.at}, row.fields()...), t.fields(&row.Record)...)
 	return w.tx.eachRow(ctx, fields, func() {
 		visit(&row)
 		row = Row[T]{}

@@ -69,7 +69,7 @@ func (t RecordTable[T]) Write(ctx context.Context, w *ImportWriter, changes []Ch
 	}
 	const usualRow = 192 // bytes
 	var row Row[T]
-	fields := append(append([]any{new(int(w.tx.key))}, row.RowHead.fields()...), t.fields(&row.Record)...)
+	fields := append(append([]any{new(int(w.tx.key))}, row.fields()...), t.fields(&row.Record)...)
 	rows := &copyRows{bytes: make([]byte, 0, usualRow*len(changes))}
 	var replaced []pgtype.TID
 	for _, c := range changes {

@@ -118,11 +118,12 @@ func (s *scan) turn(t *tabular.Table) (*tabular.Table, error) {
 	}
 	begin(t.Header)
 	for row, err := range t.Rows() {
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		} else if len(header) > mostRows || len(turned) > mostNights {
+		case len(header) > mostRows || len(turned) > mostNights:
 			return nil, hotel.TooLargef("a calendar with its dates across the page may have %d rows and %d nights; keep only those that are needed", mostRows, mostNights)
-		} else if begin(row.Cells) {
+		case begin(row.Cells):
 			continue
 		}
 		first := slices.IndexFunc(nights, func(night hotel.Date) bool { return night != 0 })

@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"pricer/hotel"
@@ -30,16 +31,7 @@ func reservationRows(base *scan) rowReader {
 	s.judgeRoomColumn()
 	s.judgeDateColumn()
 	s.judgeTariff()
-	s.require(fBookedOn, fLeadTime)
-	if s.require(fArrival, fArrivalYear, fDate) && !s.has(fArrival) && s.has(fArrivalYear) {
-		s.require(fArrivalMonth)
-		s.require(fArrivalDay)
-	} else if s.has(fLeadTime) && !s.has(fBookedOn) {
-		s.require(fArrival)
-	}
-	if s.require(fDeparture, fNights, fLastNight, fWeekNights, fDate) && !s.has(fDeparture) && !s.has(fNights) && s.has(fWeekNights) {
-		s.require(fWeekendNights)
-	}
+	s.requireStay()
 	if !s.has(fDate) && !s.column(fNightTotal).claimed {
 		s.columns[fNightTotal] = -1
 	}
@@ -49,6 +41,24 @@ func reservationRows(base *scan) rowReader {
 	s.watchUnread()
 	s.choosePrice()
 	return rowReader{read: s.read, finish: s.finish}
+}
+
+// requireStay asks for the dates of a stay. One that is given in parts needs them all.
+func (s *reservationScan) requireStay() {
+	s.require(fBookedOn, fLeadTime)
+	switch {
+	case s.has(fArrival):
+	case s.has(fArrivalYear) || s.has(fArrivalMonth) && s.has(fArrivalDay):
+		s.require(fArrivalYear)
+		s.require(fArrivalMonth)
+		s.require(fArrivalDay)
+	case !s.has(fDate) || !s.has(fBookedOn) && s.has(fLeadTime):
+		s.require(fArrival)
+	}
+	if s.require(fDeparture, fNights, fLastNight, fDate, fWeekNights, fWeekendNights) && !slices.ContainsFunc([]field{fDeparture, fNights, fLastNight, fDate}, s.has) {
+		s.require(fWeekNights)
+		s.require(fWeekendNights)
+	}
 }
 
 func (s *reservationScan) finish() {

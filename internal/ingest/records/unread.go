@@ -107,19 +107,20 @@ func (c *unreadColumn) compare(text string, l *line, s *reservationScan) {
 func (s *reservationScan) askUnread() {
 	for _, c := range s.unread {
 		such := fmt.Sprintf("(%s)", strings.Join(c.samples(4), ", "))
-		if v := s.contradiction(c); v != nil {
+		switch v := s.contradiction(c); {
+		case v != nil:
 			s.askAbout(c.column, fmt.Sprintf("says %.40q of a row that would be counted as a stay. What does it hold?", v.text), s.fateFields(c)...)
-		} else if s.couldBeRooms(c) {
+		case s.couldBeRooms(c):
 			s.askAbout(c.column, "holds small numbers "+such+". Are they numbers of rooms?", fRooms, fRoom)
-		} else if s.couldListRooms(c) {
+		case s.couldListRooms(c):
 			s.askAbout(c.column, "holds lists "+such+". Are they the reservation's rooms?", fRoom, fRoomType)
-		} else if s.couldBeCancelDay(c) {
+		case s.couldBeCancelDay(c):
 			s.askAbout(c.column, "holds dates "+such+". Are they days of cancellation?", fCancelledOn, fStatusDate, fModifiedOn)
-		} else if s.couldBeStatus(c) {
+		case s.couldBeStatus(c):
 			s.askAbout(c.column, "holds a few repeated values "+such+". Are they statuses, or types of row?", s.fateFields(c)...)
-		} else if s.couldBePrice(c) {
+		case s.couldBePrice(c):
 			s.askAbout(c.column, fmt.Sprintf("holds amounts %s near those of %q. Is it the price of the rooms?", such, s.header(fTotal)), fTotal, fRate)
-		} else if s.couldBeID(c) {
+		case s.couldBeID(c):
 			s.askAbout(c.column, "holds codes "+such+". Are they the reservations' numbers?", fID)
 		}
 	}

@@ -26,12 +26,16 @@ func decoded(content *io.SectionReader) (func() io.Reader, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-		if i := slices.IndexFunc(chunk, func(c byte) bool { return c >= utf8.RuneSelf }); i >= 0 {
+		i := slices.IndexFunc(chunk, func(c byte) bool { return c >= utf8.RuneSelf })
+		switch {
+		case i >= 0:
 			_, _ = r.Discard(i)
 			chunk, _ = r.Peek(1024)
 			telling = append(slices.Clone(chunk), '\n')
-		} else if _, _ = r.Discard(len(chunk)); err != nil {
+		case len(chunk) < r.Size():
 			return func() io.Reader { return fromStart(content) }, nil
+		default:
+			_, _ = r.Discard(len(chunk))
 		}
 	}
 	encoding, _, _ := charset.DetermineEncoding(telling, "")

@@ -18,6 +18,9 @@ func (tx *Tx) History(ctx context.Context, asOf hotel.Date) (h hotel.History, er
 	if h.Reservations, err = tx.Reservations(ctx, asOf); err != nil {
 		return h, err
 	}
+	if h.OutOfOrder, err = tx.OutOfOrder(ctx, hotel.Span{}); err != nil {
+		return h, err
+	}
 	since := asOf - pastDays
 	if err := BARTable.each(ctx, tx, appendTo(&h.BAR), `true`); err != nil {
 		return h, err

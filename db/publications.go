@@ -111,7 +111,7 @@ func (tx *Tx) LastDecision(ctx context.Context) (id int64, err error) {
 type Version struct {
 	Version int64       `json:"version" example:"12"`
 	At      time.Time   `json:"published_at"`
-	Cause   hotel.Cause `json:"cause" enum:"run,policy,override,expiry,products,restore,backup"`
+	Cause   hotel.Cause `json:"cause" enum:"run,policy,override,expiry,products,restriction,inventory,reprice,restore,backup"`
 	Author  string      `json:"author" doc:"Who started or approved it; Pricer for a schedule or a midnight."`
 	Note    string      `json:"note,omitempty"`
 	AsOf    hotel.Date  `json:"as_of"`

@@ -51,6 +51,13 @@ type Property struct {
 	Schedule   string     `json:"schedule"`
 	Guardrails Guardrails `json:"guardrails"`
 
+	// MaxOverbooking is the most that may be sold beyond the rooms in order, as a share of them.
+	MaxOverbooking float64 `json:"max_overbooking"`
+	// WalkCost is what it costs to walk a guest, beside the lost stay, in nights of BAR.
+	WalkCost float64 `json:"walk_cost"`
+	// Reprice lets today's bookings move today's prices.
+	Reprice bool `json:"reprice"`
+
 	Events    []Event   `json:"events"`
 	RoomTypes []Product `json:"room_types"`
 	RatePlans []Product `json:"rate_plans"`
@@ -74,7 +81,7 @@ const maxEventNights, maxUplift = 120, 9
 // Timezone have no default.
 func NewProperty(id string) Property {
 	return Property{
-		ID: id, Name: id, Type: City, PriceTests: true,
+		ID: id, Name: id, Type: City, PriceTests: true, WalkCost: 2, Reprice: true,
 		LivePolicy: "optimizer", Publishing: Autopilot, Schedule: "0 3 * * *",
 		Guardrails: Guardrails{MaxDailyMove: 0.15, MinAdjustment: -0.30, MaxAdjustment: 0.50, Rounding: 1},
 	}
@@ -118,6 +125,10 @@ func (p *Property) Validate() error {
 		return checkRate("base_bar", p.BaseBAR)
 	case !(p.Elasticity >= 0 && p.Elasticity <= 20):
 		return invalidField("elasticity", "elasticity must be between 0 and 20; give its absolute value")
+	case !(p.MaxOverbooking >= 0 && p.MaxOverbooking <= 0.5):
+		return invalidField("max_overbooking", "max_overbooking must be between 0 and 0.5; write 5%% as 0.05")
+	case !(p.WalkCost >= 0 && p.WalkCost <= 50):
+		return invalidField("walk_cost", "walk_cost must be between 0 and 50; it is counted in nights of BAR, not in money")
 	}
 	return firstError(CheckText("name", p.Name), CheckText("group", p.Group), p.Guardrails.validate(),
 		validateEvents(p.Events), validateSegments(p.Segments), validateProducts("room_types", p.RoomTypes), validateProducts("rate_plans", p.RatePlans))

@@ -10,13 +10,16 @@ type Cause string
 
 // The causes.
 const (
-	ByRun      Cause = "run"
-	ByPolicy   Cause = "policy"   // a new live policy
-	ByOverride Cause = "override" // one was set or ended
-	ByExpiry   Cause = "expiry"   // an override's last day passed
-	ByProducts Cause = "products" // room types, rate plans, or the floor and rounding of derived prices
-	ByRestore  Cause = "restore"  // an earlier version went on sale again
-	ByBackup   Cause = "backup"   // the database was restored
+	ByRun         Cause = "run"
+	ByPolicy      Cause = "policy"      // a new live policy
+	ByOverride    Cause = "override"    // one was set or ended
+	ByExpiry      Cause = "expiry"      // an override's last day passed
+	ByProducts    Cause = "products"    // room types, rate plans, or the floor and rounding of derived prices
+	ByRestriction Cause = "restriction" // a person set or lifted one
+	ByInventory   Cause = "inventory"   // rooms went out of order or came back
+	ByReprice     Cause = "reprice"     // the books changed within the day
+	ByRestore     Cause = "restore"     // an earlier version went on sale again
+	ByBackup      Cause = "backup"      // the database was restored
 )
 
 // Publication is everything that a booking system may sell from. A property's
@@ -29,6 +32,8 @@ type Publication struct {
 	// Overrides are those in force, by night. Some may lie beyond the price list.
 	Overrides []Override
 	Products  Products
+	// SoldOut holds the codes of the room types that are closed on each night. It is nil if none ever is.
+	SoldOut [][]string
 
 	// Run made the calendar that explains the rates, and Policy was live in it.
 	Run    int64
@@ -51,6 +56,30 @@ type Publication struct {
 	At           time.Time
 }
 
+// RateOf returns the price of night i for a room type on a rate plan. The zero Product changes nothing.
+func (p *Publication) RateOf(i int, room, plan Product) (Money, error) {
+	return p.Products.Rate(p.Rates[i], room, plan)
+}
+
+// RestrictionsOf returns what restricts night i for a room type, or for the
+// whole hotel if roomType is empty. A list from before restrictions has none.
+func (p *Publication) RestrictionsOf(i int, roomType string) Restrictions {
+	if p.Restrictions == nil {
+		return Restrictions{MinStay: 1}
+	}
+	r := p.Restrictions[i]
+	r.Closed = r.Closed || slices.Contains(p.SoldOutOn(i), roomType)
+	return r
+}
+
+// SoldOutOn returns the codes of the room types that have no room left on night i.
+func (p *Publication) SoldOutOn(i int) []string {
+	if p.SoldOut == nil {
+		return nil
+	}
+	return p.SoldOut[i]
+}
+
 // Follow numbers p as the successor of before, which is zero for a first one.
 func (p *Publication) Follow(before *Publication) {
 	next := before.Version + 1
@@ -69,7 +98,7 @@ func (p *Publication) Follow(before *Publication) {
 
 // sellsLike reports whether a booking system can tell night i of p from night j of other.
 func (p *Publication) sellsLike(i int, other *Publication, j int) bool {
-	return p.Rates[i] == other.Rates[j]
+	return p.Rates[i] == other.Rates[j] && p.RestrictionsOf(i, "") == other.RestrictionsOf(j, "") && slices.Equal(p.SoldOutOn(i), other.SoldOutOn(j))
 }
 
 // Repeats reports whether p, numbered by Follow, adds nothing to before, not even an explanation.

@@ -110,6 +110,8 @@ type PriceList struct {
 	// Tests holds the random price test in each rate: the rate is 1 + Tests[i]
 	// times what it would have been. It is zero for a night that was not tested.
 	Tests []float32
+	// Restrictions has one entry a night, or is nil if they were not recorded.
+	Restrictions []Restrictions
 }
 
 // History is everything recorded about one property, in any order.
@@ -120,6 +122,7 @@ type History struct {
 	Forecasts       []Forecast
 	Decisions       []Decision
 	PriceLists      []PriceList
+	OutOfOrder      []OutOfOrder
 }
 
 func checkRate(field string, rate Money) error {

@@ -13,14 +13,15 @@ import (
 )
 
 var (
-	databaseMetric   = describe("database_up", "1 if Postgres answered this scrape.")
-	runsMetric       = describe("runs_total", "Runs in all processes, by how they ended.", "status")
-	runTimeMetric    = describe("run_duration_seconds", "Time taken by runs in all processes.")
-	deliveriesMetric = describe("deliveries_total", "Webhook attempts in all processes.", "outcome")
-	sendTimeMetric   = describe("delivery_duration_seconds", "Time taken by webhook attempts in all processes.")
-	queuedMetric     = describe("runs_queued", "Runs that are due and wait for a worker.")
-	queueAgeMetric   = describe("run_queue_age_seconds", "How long the first of the queued runs has waited.")
-	webhooksMetric   = describe("webhooks", "Webhooks in trouble: failing ones are being retried, gone ones answered 410.", "state")
+	databaseMetric    = describe("database_up", "1 if Postgres answered this scrape.")
+	runsMetric        = describe("runs_total", "Runs in all processes, by how they ended.", "status")
+	runTimeMetric     = describe("run_duration_seconds", "Time taken by runs in all processes.")
+	deliveriesMetric  = describe("deliveries_total", "Attempts to push a publication, in all processes.", "outcome")
+	sendTimeMetric    = describe("delivery_duration_seconds", "Time taken by attempts to push a publication, in all processes.")
+	queuedMetric      = describe("runs_queued", "Runs that are due and wait for a worker.")
+	queueAgeMetric    = describe("run_queue_age_seconds", "How long the first of the queued runs has waited.")
+	connectionsMetric = describe("connections_failing", "Connections whose latest pull, push or alert failed.")
+	webhooksMetric    = describe("webhooks", "Webhooks in trouble: failing ones are being retried, gone ones answered 410.", "state")
 )
 
 // storeMetrics reads from Postgres what every process has done, so all servers
@@ -42,6 +43,7 @@ func (m *storeMetrics) Collect(out chan<- prometheus.Metric) {
 	collectTallies(out, tallies, db.DeliveryTally, deliveriesMetric, sendTimeMetric, db.Delivered, db.AttemptFailed)
 	out <- gauge(queuedMetric, backlog.Runs)
 	out <- gauge(queueAgeMetric, backlog.OldestRun.Seconds())
+	out <- gauge(connectionsMetric, backlog.FailingConnections)
 	out <- gauge(webhooksMetric, backlog.FailingWebhooks, string(desk.WebhookFailing))
 	out <- gauge(webhooksMetric, backlog.GoneWebhooks, string(desk.WebhookGone))
 }

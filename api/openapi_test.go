@@ -139,6 +139,7 @@ func (tr *tour) walk() {
 	run := tr.call("start-run", "", `{"retrain":true}`)
 	tr.call("get-pending-run", "", "")
 	tr.call("approve-run", tr.field(run, "id"), "")
+	tr.connections()
 	tr.call("get-quote", "?arrival=2027-03-05&nights=2&room_type=SUITE&rate_plan=BB", "")
 	tr.call("get-diagnostics", "kernel", "")
 	tr.call("what-if", "", `{"days_out":5,"base_bar":130.2,"inputs":{"rooms_ty":31,"rooms_ly":26,"competitor_rate":145.5,"elasticity":1.37}}`)
@@ -158,6 +159,7 @@ func (tr *tour) walk() {
 		}
 	}
 	tr.call("delete-override", "2027-03-05", "")
+	tr.call("delete-connection", "channels", "")
 	tr.call("delete-webhook", "", "")
 	tr.call("revoke-key", tr.field(key, "id"), "")
 }

@@ -101,13 +101,15 @@ func TestTodayReportsTheLatestDelivery(t *testing.T) {
 	t.Parallel()
 	c := newClient(t)
 	c.inn("")
+	c.ok(http.MethodPut, "inn/webhook", `{"url":"https://booking.example.com"}`) // no worker runs, so nothing is sent
 	for _, step := range []struct {
 		sql  string
 		want desk.Health
 	}{
-		{`INSERT INTO webhooks (property, url, secret) SELECT key, '', '' FROM properties`, desk.Unused},
-		{`INSERT INTO deliveries (property, message, version, as_of, problem) SELECT key, '', 1, now(), 'answered 500' FROM properties`, desk.Failing},
-		{`UPDATE deliveries SET status = 'delivered', problem = ''`, desk.Fine},
+		{`SELECT`, desk.Unused},
+		{`UPDATE tasks SET problem = 'answered 500', failing_since = now()`, desk.Failing},
+		{`UPDATE tasks SET problem = '', failing_since = NULL;
+		  INSERT INTO deliveries (property, connection, message, version, as_of, status) SELECT key, 'webhook', '', 1, now(), 'delivered' FROM properties`, desk.Fine},
 	} {
 		if _, err := c.desk.Store.Pool.Exec(t.Context(), step.sql); err != nil {
 			t.Fatal(err)

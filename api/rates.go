@@ -23,6 +23,7 @@ type ratesParams struct {
 	Format      string `query:"format" enum:"json,csv,ota" default:"json" doc:"ota is an OTA_HotelRateAmountNotifRQ."`
 	Since       int64  `query:"since" doc:"Only the nights whose served rate changed after this version."`
 	HotelCode   string `query:"hotel_code" doc:"For ota: the channel manager's code for the hotel. Default: the property's id."`
+	Tax         string `query:"tax" enum:"included,excluded" doc:"For ota: whether the hotel's rates include tax. Default: included."`
 	IfNoneMatch string `header:"If-None-Match" doc:"The ETag of an earlier answer; 304 if nothing has changed."`
 }
 
@@ -87,7 +88,7 @@ func writeAs(c *gin.Context, format string, e *encoded, nights selection) error 
 	}
 	rates.Rates = pick(nights, rates.Rates)
 	if format == "ota" {
-		document, err := newOTA(e.Snapshot, cmp.Or(c.Query("hotel_code"), e.Property.ID), rates.Rates)
+		document, err := newOTA(e.Snapshot, cmp.Or(c.Query("hotel_code"), e.Property.ID), hotel.Tax(c.Query("tax")), rates.Rates)
 		if err == nil && !notModified(c, document.etag()) {
 			c.Header("Content-Type", "application/xml")
 			_ = document.write(c.Writer) // a failure means that the caller has gone

@@ -9,13 +9,14 @@ import (
 )
 
 func (s *Server) webhookRoutes() {
+	s.connectionRoutes()
 	const tag, path = "Webhooks", propertyPath + "/webhook"
 	route(s, call{"put-webhook", http.MethodPut, path, db.AdminRole, tag, "Send the rates to an address, now and whenever they change"},
-		func(ctx context.Context, in *sending[desk.WebhookRequest]) (*body[db.Webhook], error) {
+		func(ctx context.Context, in *sending[desk.WebhookRequest]) (*body[desk.Webhook], error) {
 			return answer(s.desk.SetWebhook(ctx, actor(ctx), in.ID, in.Body))
 		})
 	route(s, call{"get-webhook", http.MethodGet, path, db.AdminRole, tag, "Show the webhook and its secret"},
-		func(ctx context.Context, in *PropertyParam) (*body[db.Webhook], error) {
+		func(ctx context.Context, in *PropertyParam) (*body[desk.Webhook], error) {
 			return answer(s.desk.Webhook(ctx, in.ID))
 		})
 	route(s, call{"delete-webhook", http.MethodDelete, path, db.AdminRole, tag, "Stop sending the rates"},

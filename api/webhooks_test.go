@@ -17,13 +17,15 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"pricer/db"
+	"pricer/internal/connect"
 	"pricer/internal/desk"
 	"pricer/internal/publish"
 	"pricer/internal/serving"
-	"pricer/jobs"
 )
 
 const hookSecret = "whsec_dGhpcyBzZWNyZXQgaXMgZm9yIHRlc3RzIG9ubHk="
+
+var loopback = connect.Destinations{netip.MustParsePrefix("127.0.0.1/32")}
 
 // receiver is a booking system on loopback. Each message waits for its answer.
 type receiver struct {
@@ -78,7 +80,7 @@ func (r *receiver) next() message {
 // hooked returns a server with workers, whose property "inn" has a webhook.
 func hooked(t *testing.T) (client, *receiver) {
 	c, r := newClient(t), newReceiver(t)
-	c.desk.Runner.Destinations = jobs.Destinations{netip.MustParsePrefix("127.0.0.1/32")}
+	c.desk.Runner.Exchange.Network.Allowed = loopback
 	c.inn(`,"base_bar":100`)
 	c.hook(r)
 	c.work()
@@ -140,8 +142,8 @@ func TestWebhookCarriesTheServedRatesOnlyWhenTheyChange(t *testing.T) {
 	if log := c.deliveriesWhen(desk.WebhookCurrent); len(log) != 1 || log[0].Message != m.id || log[0].Answer != http.StatusNoContent {
 		t.Errorf("after a repeat and a replay the log is %+v", log)
 	}
-	if latest, err := c.desk.Store.LatestDeliveries(t.Context(), []string{"inn", "other"}); len(latest) != 1 || latest["inn"].Message != m.id {
-		t.Errorf("got %+v, %v", latest, err)
+	if got := decode[desk.Connection](c.ok(http.MethodGet, "inn/connections/webhook", "")); got.Delivery.Message != m.id || strings.Contains(got.URL, "token") {
+		t.Errorf("as a connection it is %+v", got)
 	}
 }
 
@@ -231,12 +233,12 @@ func TestLoopbackIsRefusedWhenSetAndWhenDialled(t *testing.T) {
 	t.Parallel()
 	c, r := newClient(t), newReceiver(t)
 	c.inn(`,"base_bar":100`)
-	c.do(http.MethodPut, "inn/webhook", fmt.Sprintf(`{"url":%q}`, r.url)).refused(http.StatusUnprocessableEntity, jobs.AllowVariable)
+	c.do(http.MethodPut, "inn/webhook", fmt.Sprintf(`{"url":%q}`, r.url)).refused(http.StatusUnprocessableEntity, connect.AllowVariable)
 
 	// As if a name had come to lead here since it was set.
-	if err := c.desk.Store.Change(t.Context(), "inn", func(tx *db.Tx) error { return tx.SetWebhook(t.Context(), r.url, hookSecret) }); err != nil {
-		t.Fatal(err)
-	}
+	c.desk.Runner.Exchange.Network.Allowed = loopback
+	c.hook(r)
+	c.desk.Runner.Exchange.Network.Allowed = nil
 	c.work()
 	c.ok(http.MethodPost, "inn/runs", `{}`)
 	problem := c.deliveriesWhen(desk.WebhookFailing)[0].Problem
@@ -249,7 +251,7 @@ func TestWebhookSecretIsForAdminsAndLastsAsLongAsTheAddress(t *testing.T) {
 	t.Parallel()
 	c, r := hooked(t)
 	put := func(url string) string {
-		return decode[db.Webhook](c.ok(http.MethodPut, "inn/webhook", fmt.Sprintf(`{"url":%q}`, url))).Secret
+		return decode[desk.Webhook](c.ok(http.MethodPut, "inn/webhook", fmt.Sprintf(`{"url":%q}`, url))).Secret
 	}
 	if same, moved := put(r.url), put(r.url+"2"); same != hookSecret || moved == hookSecret || len(moved) < len("whsec_")+32 {
 		t.Errorf("got %q, then %q", same, moved)

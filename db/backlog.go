@@ -13,16 +13,20 @@ type Backlog struct {
 	OldestRun time.Duration
 	// FailingWebhooks have a message that is being retried, and GoneWebhooks were stopped by a 410.
 	FailingWebhooks, GoneWebhooks int
+	// FailingConnections are those of any kind whose latest pull, push or alert failed.
+	FailingConnections int
 }
 
 // Backlog measures what is waiting.
 func (s *Store) Backlog(ctx context.Context) (b Backlog, err error) {
 	err = s.Pool.QueryRow(ctx, `
 		SELECT count(*), coalesce(now() - min(scheduled_at), '0'),
-		       (SELECT count(*) FROM deliveries WHERE status = 'pending' AND problem <> ''),
-		       (SELECT count(*) FROM webhooks WHERE NOT active)
+		       (SELECT count(*) FROM deliveries d JOIN connections c ON (c.property, name) = (d.property, connection)
+		        WHERE status = 'pending' AND problem <> '' AND settings ->> 'kind' = 'webhook'),
+		       (SELECT count(*) FROM connections WHERE hold = 'gone'),
+		       (SELECT count(DISTINCT connection) FROM tasks JOIN connections ON id = connection WHERE problem <> '' AND hold = '')
 		FROM river_job WHERE state IN ('available', 'retryable', 'scheduled') AND kind = 'run' AND scheduled_at <= now()`,
-	).Scan(&b.Runs, &b.OldestRun, &b.FailingWebhooks, &b.GoneWebhooks)
+	).Scan(&b.Runs, &b.OldestRun, &b.FailingWebhooks, &b.GoneWebhooks, &b.FailingConnections)
 	return b, err
 }
 

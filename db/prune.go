@@ -49,12 +49,12 @@ const (
 			AND NOT EXISTS (SELECT FROM publications WHERE run = r.id)
 			LIMIT $2)`
 
-	// A delivery stays for 30 days, or while it is its property's newest.
+	// A delivery stays for 30 days, or while it is its connection's newest.
 	pruneDeliveries = `
 		DELETE FROM deliveries WHERE id IN (
 			SELECT id FROM deliveries d
 			WHERE created_at < $1::timestamptz - interval '30 days'
-			AND EXISTS (SELECT FROM deliveries WHERE property = d.property AND id > d.id)
+			AND EXISTS (SELECT FROM deliveries WHERE property = d.property AND connection = d.connection AND id > d.id)
 			LIMIT $2)`
 )
 

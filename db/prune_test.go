@@ -1,6 +1,7 @@
 package db_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -40,7 +41,9 @@ func (r pastRun) store(t *testing.T, store *db.Store, now time.Time) db.Run {
 		rates := slices.Repeat([]hotel.Money{hotel.Money(run.ID)}, hotel.Horizon)
 		list := hotel.PriceList{AsOf: run.AsOf, Base: rates, Rates: rates, Tests: []float32{}}
 		served := &hotel.Publication{PriceList: list, Recommended: list, Day: run.AsOf, Run: run.ID, ChangedIn: []int64{}}
-		if _, err := tx.AddDelivery(t.Context(), served, nil); err != nil {
+		served.Version = run.ID
+		err = tx.PutConnection(t.Context(), &db.Connection{Name: "hook"}, []db.Flow{db.Push}, now)
+		if err := errors.Join(err, tx.QueueDeliveries(t.Context(), served, now)); err != nil {
 			return err
 		}
 		return tx.AppendPublication(t.Context(), served)

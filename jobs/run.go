@@ -14,14 +14,15 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/connect/exchange"
 	"pricer/internal/publish"
 	"pricer/pricing"
 )
 
 // Runner prices properties. It is safe to share.
 type Runner struct {
-	// Destinations are where webhooks may go. Set them before the runner is shared.
-	Destinations Destinations
+	// Exchange does the connections' work. Set its fields before the runner is shared.
+	Exchange *exchange.Exchange
 
 	store *db.Store
 	log   *slog.Logger
@@ -32,7 +33,7 @@ type Runner struct {
 
 // NewRunner returns a runner that tells the time with now.
 func NewRunner(store *db.Store, log *slog.Logger, now func() time.Time) *Runner {
-	return &Runner{store: store, log: log, now: now, slots: make(chan struct{}, min(runtime.GOMAXPROCS(0), store.MostRuns()))}
+	return &Runner{Exchange: exchange.New(store, log, now), store: store, log: log, now: now, slots: make(chan struct{}, min(runtime.GOMAXPROCS(0), store.MostRuns()))}
 }
 
 // Request asks for a run. It is also the River job that makes one.

@@ -47,12 +47,14 @@ func (r Request) InsertOpts() river.InsertOpts {
 func (r *Runner) Work(ctx context.Context) error {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &runWorker{Runner: r, stopping: ctx})
-	river.AddWorker(workers, &deliveryWorker{Runner: r, client: webhookClient(r.Destinations)})
+	river.AddWorker(workers, &connectionWorker{Runner: r, stopping: ctx})
 	river.AddWorker(workers, &pruneWorker{Runner: r})
 	client, err := river.NewClient(riverpgxv5.New(r.store.Pool), &river.Config{
 		Queues: map[string]river.QueueConfig{
-			river.QueueDefault:    {MaxWorkers: cap(r.slots)},
-			publish.DeliveryQueue: {MaxWorkers: deliveryWorkers},
+			river.QueueDefault: {MaxWorkers: cap(r.slots)},
+			string(db.Pull):    {MaxWorkers: connectionWorkers},
+			string(db.Push):    {MaxWorkers: connectionWorkers},
+			string(db.Alert):   {MaxWorkers: connectionWorkers},
 		},
 		Workers:              workers,
 		PeriodicJobs:         []*river.PeriodicJob{hourlyPruning()},
@@ -69,8 +71,8 @@ func (r *Runner) Work(ctx context.Context) error {
 		return fmt.Errorf("starting the workers: %w", err)
 	}
 	for tick := time.Tick(sweepEvery); ; {
-		if err := r.sweep(ctx, client); err != nil && ctx.Err() == nil {
-			r.log.Error("looking for due runs", "error", err)
+		if err := errors.Join(r.sweepConnections(ctx, client), r.sweep(ctx, client)); err != nil && ctx.Err() == nil {
+			r.log.Error("looking for due work", "error", err)
 		}
 		select {
 		case <-tick:

@@ -7,13 +7,15 @@ import (
 	"log/slog"
 	"os"
 	"os/user"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"pricer/db"
 	"pricer/db/private"
+	"pricer/internal/connect"
+	"pricer/internal/connect/secret"
 	"pricer/internal/desk"
-	"pricer/jobs"
 )
 
 // env is what a command works with. It opens the database only when asked.
@@ -41,6 +43,15 @@ func dataDir() (string, error) {
 	return private.DefaultDir()
 }
 
+// secretKey is kept beside the private Postgres, not in it, unless the operator gives one.
+func secretKey() secret.Key {
+	key := secret.Key{Text: os.Getenv(secret.Variable)}
+	if dir, err := dataDir(); err == nil {
+		key.File = filepath.Join(dir, "secret.key")
+	}
+	return key
+}
+
 // databaseURL returns DATABASE_URL, or else starts or joins the private Postgres.
 func (e *env) databaseURL() (string, error) {
 	if url := os.Getenv("DATABASE_URL"); url != "" {
@@ -60,7 +71,7 @@ func (e *env) databaseURL() (string, error) {
 
 func (e *env) desk() (*desk.Desk, error) {
 	if e.opened == nil {
-		destinations, err := jobs.ParseDestinations(os.Getenv(jobs.AllowVariable))
+		destinations, err := connect.ParseDestinations(os.Getenv(connect.AllowVariable))
 		if err != nil {
 			return nil, err
 		}
@@ -73,7 +84,7 @@ func (e *env) desk() (*desk.Desk, error) {
 			return nil, err
 		}
 		e.opened = desk.New(store, e.log, time.Now)
-		e.opened.Runner.Destinations = destinations
+		e.opened.Runner.Exchange.Network.Allowed, e.opened.Runner.Exchange.Key = destinations, secretKey()
 		if err := e.opened.FinishRestore(e.ctx, e.actor()); err != nil {
 			return nil, fmt.Errorf("giving the restored rates new versions: %w", err)
 		}

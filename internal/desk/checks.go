@@ -1,10 +1,13 @@
 package desk
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"pricer/db"
+	"pricer/hotel"
+	"pricer/internal/connect/exchange"
 	"pricer/internal/serving"
 )
 
@@ -50,8 +53,17 @@ func (c Checks) trouble() (sum int) {
 	return sum
 }
 
-func importCheck(s *serving.Snapshot, a db.Activity, now time.Time) Check {
+func importCheck(s *serving.Snapshot, a db.Activity, connections []db.Connection, now time.Time) Check {
 	const patience = 36 * time.Hour // a daily export, with slack
+	for _, c := range connections {
+		switch pull := c.Tasks[db.Pull]; {
+		case c.Hold != "":
+		case pull.Problem != "":
+			return Check{Failing, "Not coming in", c.Name + ": " + pull.Problem, pull.SucceededAt}
+		case c.Settings.Kind != hotel.SFTP && pull.SucceededAt != nil && a.ImportedAt != nil && pull.SucceededAt.After(*a.ImportedAt):
+			a.ImportedAt = pull.SucceededAt // a PMS with no news is up to date
+		}
+	}
 	switch {
 	case a.ImportedAt == nil:
 		return Check{Warning, "No reservations", "Import an export of your reservations.", nil}
@@ -82,15 +94,25 @@ func runCheck(s *serving.Snapshot, a db.Activity, now time.Time) Check {
 	return Check{Fine, "Published", "", at}
 }
 
-// deliveryCheck judges the latest webhook message, which is zero if there is none.
-func deliveryCheck(latest db.Delivery) Check {
-	switch {
-	case latest.Problem != "":
-		return Check{Failing, "Not delivered", latest.Problem, latest.AttemptedAt}
-	case latest.Status == db.Delivered:
-		return Check{Fine, "Delivered", "", latest.AttemptedAt}
-	case latest.Status == db.Undelivered:
-		return Check{Fine, "Sending", "", nil}
+// deliveryCheck judges the connection that pushes worst.
+func deliveryCheck(connections []db.Connection) Check {
+	worst := Check{Unused, "None sent", "Booking systems can fetch the rates from the API.", nil}
+	for _, c := range connections {
+		push, pushes := c.Tasks[db.Push]
+		switch status := exchange.StatusOf(c); {
+		case !pushes:
+		case c.Hold == db.Gone || c.Hold == "" && push.Problem != "":
+			return Check{Failing, "Not delivered", c.Name + ": " + cmp.Or(push.Problem, status.Summary), push.FailingSince}
+		case c.Latest == nil || c.Latest.Status == db.Stopped:
+		case c.Latest.Status == db.Delivered:
+			if worst.Health == Unused {
+				worst = Check{Fine, "Delivered", "", c.Latest.AttemptedAt}
+			}
+		case status.State.HoldsPushes():
+			worst = Check{Warning, "Not sent", c.Name + ": " + status.Summary, nil}
+		case worst.Health != Warning:
+			worst = Check{Fine, "Sending", "", nil}
+		}
 	}
-	return Check{Unused, "None sent", "Booking systems can fetch the rates from the API.", nil}
+	return worst
 }

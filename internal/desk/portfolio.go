@@ -83,7 +83,7 @@ func (d *Desk) lines(ctx context.Context, ids []string) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	deliveries, err := d.Store.LatestDeliveries(ctx, ids)
+	connections, err := d.connectionsOf(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (d *Desk) lines(ctx context.Context, ids []string) ([]line, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		lines = append(lines, line{s, Checks{importCheck(s, a, now), runCheck(s, a, now), deliveryCheck(deliveries[a.Property])}})
+		lines = append(lines, line{s, Checks{importCheck(s, a, connections[a.Property], now), runCheck(s, a, now), deliveryCheck(connections[a.Property])}})
 	}
 	return lines, nil
 }

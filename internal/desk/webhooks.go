@@ -2,14 +2,12 @@ package desk
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/base64"
 	"errors"
-	"strings"
 
 	"pricer/db"
 	"pricer/hotel"
-	"pricer/internal/publish"
+	"pricer/internal/connect"
+	"pricer/internal/connect/exchange"
 )
 
 // WebhookRequest says where to send a property's rates.
@@ -18,61 +16,40 @@ type WebhookRequest struct {
 	Secret string `json:"secret,omitempty" doc:"whsec_ and 24 to 64 bytes in base64. Default: the present secret if the url is unchanged, and else a new one."`
 }
 
-const secretPrefix = "whsec_"
+// Webhook is the connection of that name, as PUT /webhook shows it.
+type Webhook struct {
+	URL    string `json:"url" example:"https://booking.example.com/hooks/pricer"`
+	Secret string `json:"secret" doc:"Signs each message, by Standard Webhooks."`
+	Active bool   `json:"active" example:"true" doc:"False once the receiver has answered 410 Gone. Setting the webhook again restarts it."`
+}
 
 // SetWebhook sets or restarts a property's webhook, and sends it the rates on
 // sale. The answer holds the secret, so it is for admins only.
-func (d *Desk) SetWebhook(ctx context.Context, actor, id string, req WebhookRequest) (hook db.Webhook, err error) {
-	host, err := d.Runner.Destinations.CheckURL(req.URL)
-	if err := errors.Join(err, hotel.CheckText("url", host)); err != nil {
-		return hook, err
+func (d *Desk) SetWebhook(ctx context.Context, actor, id string, req WebhookRequest) (Webhook, error) {
+	settings := exchange.Request{Connection: hotel.Connection{Kind: hotel.Webhook, URL: req.URL}, Credentials: connect.Credentials{Secret: req.Secret}}
+	if _, err := d.PutConnection(ctx, actor, id, exchange.WebhookName, settings); err != nil {
+		return Webhook{}, err
 	}
-	hook = db.Webhook{URL: req.URL, Active: true}
-	err = d.publish(ctx, actor, id, func(tx *db.Tx, gate *publish.Gate) error {
-		was, err := tx.Webhook(ctx)
-		if err != nil && !errors.Is(err, hotel.ErrNotFound) {
-			return err
-		}
-		if hook.Secret, err = req.secret(was); err != nil {
-			return err
-		}
-		if err := errors.Join(tx.SetWebhook(ctx, hook.URL, hook.Secret), tx.Audit(ctx, actor, "set the webhook", host)); err != nil {
-			return err
-		}
-		return gate.Send(ctx)
-	})
-	return hook, err
-}
-
-func (r WebhookRequest) secret(was db.Webhook) (string, error) {
-	switch {
-	case r.Secret != "":
-		encoded, prefixed := strings.CutPrefix(r.Secret, secretPrefix)
-		if key, err := base64.StdEncoding.DecodeString(encoded); !prefixed || err != nil || len(key) < 24 || len(key) > 64 {
-			return "", hotel.Invalidf("secret must be %s and 24 to 64 bytes in base64; leave it out to have one made", secretPrefix)
-		}
-		return r.Secret, nil
-	case r.URL == was.URL:
-		return was.Secret, nil
-	}
-	key := make([]byte, 32)
-	_, err := rand.Read(key)
-	return secretPrefix + base64.StdEncoding.EncodeToString(key), err
+	return d.Webhook(ctx, id)
 }
 
 // Webhook returns a property's webhook with its secret, for admins only.
-func (d *Desk) Webhook(ctx context.Context, id string) (db.Webhook, error) {
-	return db.Read(ctx, d.Store, id, func(tx *db.Tx) (db.Webhook, error) { return tx.Webhook(ctx) })
+func (d *Desk) Webhook(ctx context.Context, id string) (Webhook, error) {
+	return db.Read(ctx, d.Store, id, func(tx *db.Tx) (Webhook, error) {
+		c, err := tx.Connection(ctx, exchange.WebhookName)
+		if errors.Is(err, hotel.ErrNotFound) {
+			return Webhook{}, hotel.NotFoundf("%s has no webhook; set one with PUT /webhook", id)
+		} else if err != nil {
+			return Webhook{}, err
+		}
+		a, err := d.Runner.Exchange.Account(c)
+		return Webhook{a.URL, a.Secret, c.Hold != db.Gone}, err
+	})
 }
 
-// DeleteWebhook stops a property's deliveries. Their log stays.
+// DeleteWebhook stops the webhook, if there is one. Its log stays.
 func (d *Desk) DeleteWebhook(ctx context.Context, actor, id string) error {
-	return d.Store.Change(ctx, id, func(tx *db.Tx) error {
-		if deleted, err := tx.DeleteWebhook(ctx); err != nil || !deleted {
-			return err
-		}
-		return tx.Audit(ctx, actor, "removed the webhook", "")
-	})
+	return d.DeleteConnection(ctx, actor, id, exchange.WebhookName)
 }
 
 // WebhookState says whether a property's receiver has the rates last sent to it.
@@ -98,10 +75,10 @@ type DeliveryLog struct {
 // Deliveries returns the delivery log with up to limit messages, at least one.
 func (d *Desk) Deliveries(ctx context.Context, id string, limit int) (DeliveryLog, error) {
 	return db.Read(ctx, d.Store, id, func(tx *db.Tx) (log DeliveryLog, err error) {
-		if log.Deliveries, err = tx.Deliveries(ctx, max(1, limit)); err != nil {
+		if log.Deliveries, err = tx.Deliveries(ctx, exchange.WebhookName, max(1, limit)); err != nil {
 			return log, err
 		}
-		hook, err := tx.Webhook(ctx)
+		hook, err := tx.Connection(ctx, exchange.WebhookName)
 		if errors.Is(err, hotel.ErrNotFound) {
 			log.State = NoWebhook
 			return log, nil
@@ -111,9 +88,9 @@ func (d *Desk) Deliveries(ctx context.Context, id string, limit int) (DeliveryLo
 	})
 }
 
-func webhookState(hook db.Webhook, newestFirst []db.Delivery) WebhookState {
+func webhookState(hook db.Connection, newestFirst []db.Delivery) WebhookState {
 	switch {
-	case !hook.Active:
+	case hook.Hold == db.Gone:
 		return WebhookGone
 	case len(newestFirst) == 0 || newestFirst[0].Status == db.Stopped:
 		return WebhookIdle

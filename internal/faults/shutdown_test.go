@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"pricer/db"
+	"pricer/internal/desk"
 )
 
 func TestShutdownLetsARunAndASlowUploadFinish(t *testing.T) {
@@ -52,7 +52,7 @@ func TestLogsAreStructuredAndHoldNoSecret(t *testing.T) {
 	a.ok(http.MethodPut, id+"/webhook", fmt.Sprintf(`{"url":"%s/private-path"}`, rude.URL))
 	a.ok(http.MethodPost, id+"/runs?key="+s.key, `{}`)
 	eventually(t, time.Minute, "the failure is logged", func() bool { return strings.Contains(a.output(), "delivery failed") })
-	secrets := []string{s.key, "private-path", get[db.Webhook](a, id+"/webhook").Secret}
+	secrets := []string{s.key, "private-path", get[desk.Webhook](a, id+"/webhook").Secret}
 	if password := s.store.Pool.Config().ConnConfig.Password; len(password) > 10 { // a short one may be a common word
 		secrets = append(secrets, password)
 	}

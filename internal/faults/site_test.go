@@ -12,10 +12,10 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/connect"
 	"pricer/internal/dbtest"
 	"pricer/internal/ingest"
 	"pricer/internal/market"
-	"pricer/jobs"
 )
 
 // site is one installation: a database, with an admin key, and the processes on it.
@@ -40,7 +40,7 @@ func siteOn(t *testing.T, address string) *site {
 	check(t, err)
 	now := time.Now().UTC()
 	return &site{
-		t: t, store: store, key: key, env: []string{"DATABASE_URL=" + address, jobs.AllowVariable + "=127.0.0.1"},
+		t: t, store: store, key: key, env: []string{"DATABASE_URL=" + address, connect.AllowVariable + "=127.0.0.1"},
 		zone: fmt.Sprintf("Etc/GMT%+d", now.Hour()-12), today: hotel.DateOf(now),
 	}
 }

@@ -20,6 +20,8 @@ type Upload struct {
 	// Body is a JSON array or a file. If it is nil, the upload is the records of its Kind that History holds.
 	Body    io.Reader
 	History hotel.History
+	// OnlyNews leaves no entry in the list of imports if the upload changes nothing.
+	OnlyNews bool
 	records.Options
 }
 
@@ -50,10 +52,14 @@ func Import(ctx context.Context, store *db.Store, property, actor string, now ti
 		if tx.Property.Currency != p.Currency {
 			return hotel.Conflictf("the property's currency changed during the upload; send it again")
 		}
-		if err := merge.Store(ctx, tx, u, actor); err != nil || !in.DryRun {
+		if err := merge.Store(ctx, tx, u, actor); err != nil {
 			return err
 		}
-		return errDryRun
+		if r := &u.Report; in.DryRun || in.OnlyNews && r.Added+r.Changed+r.Lacking == 0 {
+			r.Import = 0
+			return errDryRun
+		}
+		return nil
 	})
 	if err != nil && !errors.Is(err, errDryRun) {
 		return nil, err

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/riverqueue/river"
-
 	"pricer/hotel"
 )
 
@@ -43,45 +41,23 @@ func RatesOf(p *hotel.Publication, money hotel.Currency) []RateOnSale {
 	return rates
 }
 
-func ratesMessage(p *hotel.Property, served *hotel.Publication, now time.Time) ([]byte, error) {
+// Message returns the RatesMessage for a publication that was queued at that instant.
+func Message(p *hotel.Property, served *hotel.Publication, queuedAt time.Time) ([]byte, error) {
 	data := RatesOnSale{Property: p.ID, Version: served.Version, ProductsVersion: served.ProductsVersion, AsOf: served.AsOf, Currency: p.Currency.Code}
 	data.Rates = RatesOf(served, p.Currency)
-	return json.Marshal(RatesMessage{Type: "rates.published", Timestamp: now.UTC(), Data: data})
+	return json.Marshal(RatesMessage{Type: "rates.published", Timestamp: queuedAt.UTC(), Data: data})
 }
 
-// Send queues what is on sale for a receiver that has not been sent it. A replay is never sent.
+// Send queues what is on sale for each connection that has not been sent it. A replay is never sent.
 func (g *Gate) Send(ctx context.Context) error {
 	tx, served, now := g.tx, g.onSale, g.now
 	if served.Version == 0 || served.Replay {
 		return nil
 	}
-	if owed, err := tx.OweVersion(ctx, served.Version); err != nil || !owed {
-		return err
+	if served.Cause == hotel.ByBackup {
+		if err := tx.ForgetPushes(ctx); err != nil {
+			return err
+		}
 	}
-	payload, err := ratesMessage(&tx.Property, served, now)
-	if err != nil {
-		return err
-	}
-	id, err := tx.AddDelivery(ctx, served, payload)
-	if err == nil {
-		_, err = tx.Enqueue(ctx, DeliveryJob{Property: tx.Property.ID, Delivery: id}, time.Time{})
-	}
-	return err
-}
-
-// DeliveryQueue is apart from the runs', so that slow receivers hold none of them up.
-const DeliveryQueue = "deliveries"
-
-// DeliveryJob is the River job that sends one message.
-type DeliveryJob struct {
-	Property string `json:"property"`
-	Delivery int64  `json:"delivery"`
-}
-
-// Kind names the job in River.
-func (DeliveryJob) Kind() string { return "deliver" }
-
-// InsertOpts counts only attempts that fail on our side, such as in an outage.
-func (DeliveryJob) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: DeliveryQueue, MaxAttempts: 1000}
+	return tx.QueueDeliveries(ctx, served, now)
 }

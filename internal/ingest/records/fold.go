@@ -162,7 +162,13 @@ func (u *Upload) stillHolding(earlier, later []line) (others []line) {
 // partsOf drops the repeats among one reservation's lines. Of two lines for one
 // room the later holds, unless only the earlier is cancelled, or they are two
 // legs of a stay.
-func (u *Upload) partsOf(lines []line) []hotel.Part {
+func (u *Upload) partsOf(lines []line) (parts []hotel.Part) {
+	if u.options.RoomsShareID {
+		for _, l := range lines {
+			parts = append(parts, hotel.Part{Reservation: l.Reservation})
+		}
+		return parts
+	}
 	if u.Explicit {
 		u.Report.NoteMany(overwritten, len(lines)-1)
 		return []hotel.Part{{Reservation: lines[len(lines)-1].Reservation}}
@@ -172,7 +178,6 @@ func (u *Upload) partsOf(lines []line) []hotel.Part {
 		bookedOn hotel.Date
 		nights   hotel.Span
 	}
-	var parts []hotel.Part
 	at := map[place]int{}
 	for _, l := range lines {
 		part, room := hotel.Part{Reservation: l.Reservation, RoomNumber: l.RoomNumber}, place{room: l.RoomNumber + l.RoomKind, bookedOn: l.BookedOn}

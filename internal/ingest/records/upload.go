@@ -36,6 +36,8 @@ type Options struct {
 	Complete *bool
 	// Span is the nights that a complete upload covers. If zero, its records show them.
 	Span hotel.Span
+	// RoomsShareID makes typed records with one id the rooms of one reservation. Otherwise the last of them holds.
+	RoomsShareID bool
 	// Remembered holds the mappings of earlier imports, the newest first. The options above win over them.
 	Remembered []hotel.Mapping
 

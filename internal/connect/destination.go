@@ -1,4 +1,4 @@
-package jobs
+package connect
 
 import (
 	"fmt"
@@ -11,10 +11,10 @@ import (
 )
 
 // AllowVariable is the environment variable in which an operator lists the
-// networks, besides the public internet, that webhooks may be sent to.
+// networks, besides the public internet, that connections may reach.
 const AllowVariable = "PRICER_WEBHOOK_ALLOW"
 
-// Destinations are the networks that webhooks may reach besides the public
+// Destinations are the networks that connections may reach besides the public
 // internet. The zero value allows the public internet alone.
 type Destinations []netip.Prefix
 
@@ -64,13 +64,12 @@ func (d Destinations) Check(address netip.Addr) error {
 
 const maxURL = 2000
 
-// CheckURL refuses what can be seen to be wrong without looking a name up, and
-// returns the host, the one part of a URL that is safe to log. Where a name leads
-// is checked each time it is dialled.
-func (d Destinations) CheckURL(raw string) (host string, err error) {
+// CheckURL refuses what can be seen to be wrong without looking a name up. Where
+// a name leads is checked each time it is dialled.
+func (d Destinations) CheckURL(raw string, schemes ...string) (*url.URL, error) {
 	u, err := url.Parse(raw)
-	if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Hostname() == "" || len(raw) > maxURL {
-		return "", hotel.Invalidf("url must be an https:// or http:// address of at most %d characters", maxURL)
+	if err != nil || !slices.Contains(schemes, u.Scheme) || u.Hostname() == "" || len(raw) > maxURL {
+		return nil, hotel.Invalidf("url must be an %s:// address of at most %d characters", strings.Join(schemes, ":// or "), maxURL)
 	}
 	name := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
 	if name == "localhost" || strings.HasSuffix(name, ".localhost") {
@@ -78,8 +77,8 @@ func (d Destinations) CheckURL(raw string) (host string, err error) {
 	}
 	if address, notOne := netip.ParseAddr(name); notOne == nil {
 		if err := d.Check(address); err != nil {
-			return "", fmt.Errorf("url: %w", err)
+			return nil, fmt.Errorf("url: %w", err)
 		}
 	}
-	return u.Host, nil
+	return u, hotel.CheckText("url", u.Host)
 }

@@ -1,10 +1,9 @@
-package jobs
+package connect
 
 import (
 	"net/netip"
 	"strings"
 	"testing"
-	"time"
 )
 
 // Nothing here is dialled: the checks are functions of the address alone.
@@ -44,16 +43,8 @@ func TestCheckURL(t *testing.T) {
 		"http://[::1]/":                                      "",
 		"http://192.168.0.1/":                                "",
 	} {
-		if host, err := Destinations(nil).CheckURL(url); host != want || (err == nil) != (want != "") {
-			t.Errorf("%s: got %q, %v", url, host, err)
-		}
-	}
-}
-
-func TestBackoffDoublesUpToTenMinutes(t *testing.T) {
-	for attempt, want := range map[int]time.Duration{1: time.Second, 4: 8 * time.Second, 11: 10 * time.Minute, 9999: 10 * time.Minute} {
-		if got := backoff(attempt); got > want || got < want*9/10 {
-			t.Errorf("after attempt %d: %v", attempt, got)
+		if u, err := Destinations(nil).CheckURL(url, "https", "http"); (err == nil) != (want != "") || err == nil && u.Host != want {
+			t.Errorf("%s: got %v, %v", url, u, err)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (t RecordTable[T]) Write(ctx context.Context, w *ImportWriter, changes []Ch
 	if w.dryRun {
 		return nil
 	}
-	const usualRow = 192 // bytes
+	const usualRow = 240 // bytes
 	var row Row[T]
 	fields := append(append([]any{new(int(w.tx.key))}, row.fields()...), t.fields(&row.Record)...)
 	rows := &copyRows{bytes: make([]byte, 0, usualRow*len(changes))}

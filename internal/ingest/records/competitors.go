@@ -10,8 +10,16 @@ import (
 	"pricer/internal/ingest/tabular"
 )
 
-// competitorColumns returns the columns of a rate shop that are each a competitor's.
+// competitorColumns returns the columns of a rate shop that are each a competitor's,
+// or nil if it has a row for each. "Hotel A" heads one of them, and no column of names.
 func (s *scan) competitorColumns() (competitors []*column) {
+	names := s.column(fCompetitor)
+	if !s.has(fRate) && !names.claimed && s.holdsRates(names) {
+		s.columns[fCompetitor] = -1
+	}
+	if s.has(fCompetitor) && s.has(fRate) {
+		return nil
+	}
 	highest := 0.0
 	for _, c := range s.all {
 		if s.isFree(c) && !s.isOwn(c.header) && !isStatistic(s.table.Header[c.index]) && s.holdsRates(c) {

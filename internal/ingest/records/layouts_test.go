@@ -124,6 +124,7 @@ func TestWhatCouldChangeTheBooksIsAsked(t *testing.T) {
 		late += fmt.Sprintf("%d%s100,%d\n", i, stay, 1+i/1499)
 	}
 	for file, words := range map[string][]string{
+		head + "total,status,Booking type\n1" + stay + "0,ok,Owner\n2" + stay + "9,ok,Guest": {"row_type=Booking type"},
 		late:                              {"rooms=Keys"},
 		head + "Tarifa\n1" + stay + "100": {"rate=Tarifa", "total=Tarifa"},
 		head + "rate,Units,Qty\n1" + stay + "100,1,2":                                                {"rooms=Qty"},

@@ -290,6 +290,8 @@ func TestOtherKinds(t *testing.T) {
 			"{House 2026-05-02 2026-03-31 14100 false} {Lodge 2026-05-02 2026-03-20 0 true}"},
 		{hotel.CompetitorRateRecords, "Date,INN,Market Street Inn,Competitor 2,Compset median,Events\n2026-05-02,90,100,Min stay 3,95,Fair",
 			"{Competitor 2 2026-05-02 2026-03-31 0 true} {Market Street Inn 2026-05-02 2026-03-31 10000 false}"},
+		{hotel.CompetitorRateRecords, "Tag;Datum;Marktnachfrage;Hotel A;Hotel B\nSa;02.05.2026;50%;120;Nur 1 Gast",
+			"{Hotel A 2026-05-02 2026-03-31 12000 false} {Hotel B 2026-05-02 2026-03-31 0 true}"},
 		{hotel.ForecastRecords, "Stay date,As of,Forecast\n2026-05-02,2026-03-20,84.5", "{2026-05-02 2026-03-20 84.5}"},
 		{hotel.DecisionRecords, "date,decided_on,Adjustment (%),rate\n2026-05-02,2026-03-20,-10,\n2026-05-03,2026-03-20,,120",
 			"{2026-05-02 2026-03-20 0 -0.1} {2026-05-03 2026-03-20 12000 0}"},

@@ -108,10 +108,10 @@ var timesRoom = regexp.MustCompile(`^(\d{1,3}) ?[x×] \pL`)
 // "Double Room, Sea View" is one room: unless the column is known to list rooms,
 // each item must be a number, or come again in the cell or by itself in the column.
 func roomsListed(text string, c *column, isList bool) (rooms int) {
-	if !strings.Contains(text, ",") && (text[0] < '1' || text[0] > '9') {
+	if !strings.ContainsAny(text, ",;") && (text[0] < '1' || text[0] > '9') {
 		return 1
 	}
-	items, times := strings.SplitN(text, ",", hotel.MaxRooms+1), map[string]int{}
+	items, times := strings.SplitN(strings.ReplaceAll(text, ";", ","), ",", hotel.MaxRooms+1), map[string]int{}
 	for i := range items {
 		items[i] = strings.TrimSpace(items[i])
 		times[items[i]]++

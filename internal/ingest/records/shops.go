@@ -64,9 +64,7 @@ type shopScan struct {
 
 func shopRows(base *scan) rowReader {
 	s := &shopScan{scan: base, own: map[string]bool{}}
-	if s.require(fDate); s.has(fCompetitor) && s.has(fRate) {
-		return rowReader{read: s.read}
-	}
+	s.require(fDate)
 	for _, c := range s.competitorColumns() {
 		s.wide, s.names = append(s.wide, wideColumn{c.index, "competitor"}), append(s.names, norm.NFC.String(c.header))
 	}

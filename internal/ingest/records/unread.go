@@ -215,15 +215,16 @@ func (s *reservationScan) couldBeStatus(c *unreadColumn) bool {
 	case !s.knowsFate():
 		return h.isObscure() || h.has("status", "state", "cancel") || c.says("type, row type, record type, transaction type")
 	}
-	// Rows that are all priced at nothing, and that one word marks, may be posting masters.
+	// Rows that are all priced at nothing, and that one word marks, may be posting masters or blocks.
 	free := func(v *value) bool { return v.standing > 0 && v.unpaid == v.standing }
 	paid := func(v *value) bool { return v.unpaid < v.standing }
-	return h.isObscure() && !s.has(fRoomType) && c.find(free) != nil && c.find(paid) != nil
+	return (h.isObscure() && !s.has(fRoomType) || c.says("type")) && c.find(free) != nil && c.find(paid) != nil
 }
 
 // couldBePrice doubts a total that may hold taxes or be net of fees.
 func (s *reservationScan) couldBePrice(c *unreadColumn) bool {
-	return c.bare.isObscure() && 2*c.nearPrice > c.compared && s.has(fTotal) && !s.column(fTotal).claimed && !s.headed(fTotal, roomTotals)
+	return c.bare.isObscure() && !c.bare.has("id", "reference", "code", "number") && 2*c.nearPrice > c.compared &&
+		s.has(fTotal) && !s.column(fTotal).claimed && !s.headed(fTotal, roomTotals)
 }
 
 func (s *reservationScan) couldBeID(c *unreadColumn) bool {

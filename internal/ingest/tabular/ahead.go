@@ -40,7 +40,7 @@ func (t *Table) splitRows(ready chan<- rowBatch, stop <-chan struct{}) {
 	send := func() bool {
 		select {
 		case ready <- batch:
-			batch, cells = rowBatch{rows: make([]Row, 0, len(batch.rows))}, make([]string, 0, len(cells))
+			batch, cells = rowBatch{rows: make([]Row, 0, len(batch.rows)*9/8)}, make([]string, 0, len(cells)*9/8)
 			return true
 		case <-stop:
 			return false

@@ -45,7 +45,8 @@ func checkAnyInput(t *testing.T, n uint8, data []byte) {
 }
 
 func FuzzText(f *testing.F) {
-	paths, _ := filepath.Glob("../../../testdata/exports/*.?sv")
+	paths, _ := filepath.Glob("../../../testdata/*/*.?sv")
+	paths = append(paths, "../../../testdata/field/html-as-xls.xls", "../../../testdata/field/extranet.xls")
 	for _, path := range paths {
 		data, _ := os.ReadFile(path)
 		f.Add(uint8(0), data)
@@ -60,6 +61,7 @@ func FuzzText(f *testing.F) {
 	} {
 		f.Add(uint8(kind), []byte(text))
 	}
+	f.Add(uint8(1), []byte("Room,2026-03-01,2026-03-02,2026-03-03\nRate,90,91,92\n"))
 	f.Fuzz(checkAnyInput)
 }
 

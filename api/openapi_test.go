@@ -122,6 +122,8 @@ func (tr *tour) field(answer []byte, name string) string {
 
 func (tr *tour) walk() {
 	tr.call("put-products", "", `{"room_types":[{"code":"SUITE","name":"Junior suite","percent":25}],"rate_plans":[{"code":"BB","name":"With breakfast","amount":15}]}`)
+	tr.call("put-segments", "", `{"segments":[{"name":"Business","kind":"public"}]}`)
+	tr.call("get-segments", "", "")
 	tr.call("put-events", "", `{"events":[{"name":"Easter","from":"2026-04-03","to":"2026-04-05"},{"name":"Easter","from":"2027-03-26","to":"2027-03-28"}]}`)
 	tr.call("post-reservations", "", `[{"id":"R-1001","booked_on":"2027-02-26","arrival":"2027-03-05","departure":"2027-03-07","rooms":1,"rate":120}]`)
 	tr.call("post-competitor-rates", "", `[{"competitor":"Harbour Hotel","date":"2027-03-05","shopped_on":"2027-02-28","rate":145.5}]`)

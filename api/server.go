@@ -45,6 +45,7 @@ func New(d *desk.Desk) *Server {
 	s.healthRoutes()
 	s.metricsRoute()
 	s.propertyRoutes()
+	s.segmentRoutes()
 	s.uploadRoutes()
 	s.runRoutes()
 	s.publicationRoutes()

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -17,8 +18,9 @@ type ModelInfo struct {
 	// Owner is what the model was trained for, such as one property's demand.
 	Owner string
 	AsOf  hotel.Date
-	// Inputs is the Members.Digest of the data that it saw.
-	Inputs string
+	// Inputs is a digest of what it was fitted to.
+	Inputs    string
+	CreatedAt time.Time
 }
 
 // AddModel stores a fitted model and returns its id.
@@ -37,8 +39,8 @@ func AddModel[T any](ctx context.Context, s *Store, info ModelInfo, model *T) (i
 func (s *Store) LatestModel(ctx context.Context, owner string, asOf hotel.Date) (ModelInfo, error) {
 	info := ModelInfo{Owner: owner}
 	err := s.Pool.QueryRow(ctx, `
-		SELECT id, as_of, inputs FROM models WHERE owner = $1 AND as_of <= $2 ORDER BY as_of DESC, id DESC LIMIT 1`,
-		owner, asOf).Scan(&info.ID, &info.AsOf, &info.Inputs)
+		SELECT id, as_of, inputs, created_at FROM models WHERE owner = $1 AND as_of <= $2 ORDER BY as_of DESC, id DESC LIMIT 1`,
+		owner, asOf).Scan(&info.ID, &info.AsOf, &info.Inputs, &info.CreatedAt)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return info, hotel.ErrNotFound
 	}

@@ -24,15 +24,19 @@ type Base struct {
 }
 
 // BaseBAR returns the base of any night, past or to come. It is zero when the
-// hotel has no BAR, no base_bar and no recent paid room that it priced itself.
+// hotel has no BAR, no base_bar and too few recent public bookings.
 func (m *Morning) BaseBAR(night hotel.Date) Base {
+	if given := m.givenBase(night); given.Rate != 0 {
+		return given
+	}
+	return Base{m.derived().rate(night), Derived}
+}
+
+func (m *Morning) givenBase(night hotel.Date) Base {
 	if rate := m.bar[night]; rate != 0 {
 		return Base{rate, Uploaded}
 	}
-	if m.Property.BaseBAR != 0 {
-		return Base{m.Property.BaseBAR, Setting}
-	}
-	return Base{m.derived().rate(night), Derived}
+	return Base{m.Property.BaseBAR, Setting}
 }
 
 // derivedBase holds a base for every night from origin to the end of the horizon.
@@ -50,14 +54,14 @@ func (d *derivedBase) rate(night hotel.Date) hotel.Money {
 // over, or has no last year, follows the like nights nearest to itself.
 func (m *Morning) deriveBase() *derivedBase {
 	paid := m.paidRates()
-	growth := paid.growth()
+	growth := m.growth(&paid)
 	d := &derivedBase{origin: paid.origin, rates: make([]hotel.Money, m.AsOf.Add(hotel.Horizon)-paid.origin)}
 	for i := range d.rates {
 		night, rate := d.origin.Add(i), 0.0
-		if night >= paid.until {
-			like := night.Add(-hotel.Year * (night.Sub(paid.until)/hotel.Year + 1))
+		if night >= m.AsOf {
+			like := night.Add(-hotel.Year * (night.Sub(m.AsOf)/hotel.Year + 1))
 			if like >= m.FirstNight() {
-				rate = growth * paid.around(like, 7, 4, paid.until)
+				rate = growth * paid.around(like, 7, 4, m.AsOf)
 			}
 		}
 		for _, stride := range []int{7, 1} {
@@ -68,4 +72,27 @@ func (m *Morning) deriveBase() *derivedBase {
 		d.rates[i] = hotel.Money(math.Round(cmp.Or(rate, paid.usual)))
 	}
 	return d
+}
+
+// growth returns the median ratio of the latest nights' rates to last year's. Where
+// both years were sold at Pricer's prices, that ratio may only echo the growth that
+// was put into the base. Half of it then gives way to what guests paid above that base.
+func (m *Morning) growth(p *paidRates) float64 {
+	const span, enough, most = 119, 28, 1.25 // nights, nights and a ratio
+	var ratios []float64
+	for night := m.AsOf - span; night < m.AsOf; night++ {
+		now, then := p.at(night), p.at(night.LastYear())
+		if now.bookings == 0 || then.bookings == 0 {
+			continue
+		}
+		ratio := now.median / then.median
+		if offer, listed := m.Offer(night, night); listed && m.OnSale(night) != nil && m.OnSale(night.LastYear()) != nil {
+			ratio = math.Sqrt(ratio * now.median / float64(offer.Base))
+		}
+		ratios = append(ratios, ratio)
+	}
+	if len(ratios) < enough {
+		return 1
+	}
+	return max(1/most, min(most, Median(ratios)))
 }

@@ -1,6 +1,7 @@
 package features_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -78,22 +79,63 @@ func TestOwnAdjustmentsNeverFeedBack(t *testing.T) {
 	}
 }
 
-func TestOneDearBookingDoesNotSetAWeekday(t *testing.T) {
-	long := stay(func(r *hotel.Reservation) { r.Arrival, r.Departure, r.Total = may(12), may(22), 100000 })
-	m := features.NewMorning(inn, hotel.History{Reservations: []hotel.Reservation{long, stay(func(r *hotel.Reservation) { r.Total = 39000 })}}, may(10))
-	if got := m.BaseBAR(may(20) + 70).Rate; got != 10000 {
-		t.Errorf("got %d", got)
+func TestTooFewBookingsGiveNoBase(t *testing.T) {
+	cheap := stay(func(r *hotel.Reservation) { r.Arrival, r.Departure, r.Total = may(12), may(37), 25*3000 })
+	if got := features.NewMorning(inn, hotel.History{Reservations: []hotel.Reservation{cheap}}, may(10)).BaseBAR(may(20)).Rate; got != 0 {
+		t.Errorf("one long stay gives a base of %d", got)
 	}
 }
 
-func TestOneWildRateIsNoNightsBase(t *testing.T) {
-	wild := stay(func(r *hotel.Reservation) { r.Total = 540000 })
-	for _, others := range [][]hotel.Reservation{steady(may(22), may(23), flat), {stay(func(r *hotel.Reservation) { r.Arrival, r.Departure = may(21), may(22) })}} {
-		m := features.NewMorning(inn, hotel.History{Reservations: append(others, wild)}, may(10))
+func TestOneLongCheapStayOrOneWildRateIsNoNightsBase(t *testing.T) {
+	for _, odd := range []hotel.Reservation{
+		stay(func(r *hotel.Reservation) { r.Arrival, r.Departure, r.Total = may(12), may(37), 25*3000 }),
+		stay(func(r *hotel.Reservation) { r.Total = 540000 }),
+	} {
+		m := features.NewMorning(inn, hotel.History{Reservations: append(steady(may(22), may(23), flat), odd)}, may(10))
 		for night := may(10); night < may(10)+hotel.Horizon; night++ {
 			if got := m.BaseBAR(night).Rate; got != 10000 {
-				t.Fatalf("beside %d ordinary bookings, %s has a base of %d", len(others), night, got)
+				t.Fatalf("beside a stay of %d, %s has a base of %d", odd.Total, night, got)
 			}
+		}
+	}
+}
+
+// onSale trades for two years at the hotel's own rates and then for some more under weekly runs that
+// add 10% to 30% to the derived base. It returns the base of the next eight weeks over want.
+func onSale(years int, pays func(own, base hotel.Money, adjustment float64) hotel.Money, own, want func(hotel.Date) hotel.Money) (ratio float64) {
+	start := may(1)
+	h := hotel.History{Reservations: steady(start-2*hotel.Year, start+29, own)}
+	adjustment := func(night hotel.Date) float64 { return 0.1 + 0.05*float64(night%5) }
+	end := start.Add(years * hotel.Year)
+	for day := start; day < end; day += 7 {
+		m, list := features.NewMorning(inn, h, day), hotel.PriceList{AsOf: day, Tests: make([]float32, 60)}
+		for night := day; night < day+60; night++ {
+			list.Base, list.Rates = append(list.Base, m.BaseBAR(night).Rate), append(list.Rates, m.BaseBAR(night).Rate.Adjust(adjustment(night)))
+		}
+		h.PriceLists = append(h.PriceLists, list)
+		h.Reservations = append(h.Reservations, steady(day+30, day+36, func(night hotel.Date) hotel.Money {
+			return pays(own(night), list.Base[night-day], adjustment(night))
+		})...)
+	}
+	m := features.NewMorning(inn, h, end)
+	for night := end; night < end+56; night++ {
+		ratio += float64(m.BaseBAR(night).Rate) / float64(want(night)) / 56
+	}
+	return ratio
+}
+
+func TestADerivedBaseFollowsTheMarketAndNotItsOwnAdjustments(t *testing.T) {
+	rising := func(night hotel.Date) hotel.Money {
+		return hotel.Money(10000 * math.Pow(1.08, float64(max(0, night-may(1)))/hotel.Year))
+	}
+	for name, ratio := range map[string]float64{
+		"our adjustments on a BAR that rises 8% a year": onSale(1, func(own, _ hotel.Money, a float64) hotel.Money { return own.Adjust(a) }, rising, rising),
+		"that BAR alone":                onSale(1, func(own, _ hotel.Money, _ float64) hotel.Money { return own }, rising, rising),
+		"our rates":                     onSale(2, func(_, base hotel.Money, a float64) hotel.Money { return base.Adjust(a) }, flat, flat),
+		"our rates less a plan's tenth": onSale(2, func(_, base hotel.Money, a float64) hotel.Money { return base.Adjust(a).Adjust(-0.1) }, flat, flat),
+	} {
+		if t.Logf("%s: %.3f", name, ratio); math.Abs(ratio-1) > 0.025 {
+			t.Errorf("when guests pay %s, the base ends at %.3f of the right one", name, ratio)
 		}
 	}
 }

@@ -6,6 +6,7 @@
 package features
 
 import (
+	"iter"
 	"slices"
 
 	"pricer/hotel"
@@ -38,14 +39,16 @@ type Books struct {
 	steps  [][]step
 	// The history starts with these: its first night, and the first booking for it or later.
 	first, firstBooked hotel.Date
+	closures           *closures
 }
 
 // NewBooks indexes the reservations, which it keeps and never changes.
 func NewBooks(reservations []hotel.Reservation, asOf hotel.Date) *Books {
-	b := &Books{AsOf: asOf, Holds: holdsBefore(reservations, asOf)}
+	b := &Books{AsOf: asOf, Holds: holdsBefore(reservations, asOf), closures: &closures{}}
 	if len(b.Holds) == 0 {
 		return b
 	}
+	findBlocks(b.Holds)
 	var ended []*Hold
 	var end hotel.Date
 	b.origin = Open
@@ -61,6 +64,7 @@ func NewBooks(reservations []hotel.Reservation, asOf hotel.Date) *Books {
 	b.replay(ended, b.post)
 	b.first = b.findFirstNight()
 	b.firstBooked = b.Holds[slices.IndexFunc(b.Holds, func(h Hold) bool { return h.Departure > b.first })].From
+	b.closures = b.findClosures()
 	return b
 }
 
@@ -135,6 +139,25 @@ func (b *Books) Tally(night, asOf hotel.Date) Tally {
 
 // Rooms returns the rooms held for night as known on the morning of asOf.
 func (b *Books) Rooms(night, asOf hotel.Date) int { return b.Tally(night, asOf).Rooms }
+
+// AtLeast yields the first and last of each run of mornings on which night held that many rooms or more.
+func (b *Books) AtLeast(night hotel.Date, rooms int) iter.Seq2[hotel.Date, hotel.Date] {
+	return func(yield func(first, last hotel.Date) bool) {
+		if night < b.origin || night.Sub(b.origin) >= len(b.steps) {
+			return
+		}
+		steps := b.steps[night-b.origin]
+		for i, s := range steps {
+			last := b.AsOf
+			if i+1 < len(steps) {
+				last = steps[i+1].day
+			}
+			if s.Rooms >= rooms && !yield(s.day+1, last) {
+				return
+			}
+		}
+	}
+}
 
 // Final returns the rooms of a night that is over.
 func (b *Books) Final(night hotel.Date) int { return b.Rooms(night, b.AsOf) }

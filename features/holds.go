@@ -22,12 +22,41 @@ type Hold struct {
 	Rooms              int32
 	// Lost tells a cancellation or no-show from a hold that a later version replaced.
 	Lost bool
+	// SegmentKind is the kind of its segment. Only a Morning sets it.
+	SegmentKind hotel.Kind
+	// Block is the number of rooms that were booked together with it, its own included, and
+	// Excess the share of them beyond what separate guests would book by chance.
+	Block  int32
+	Excess float32
+	// Rebooked is the chance that it replaced a dearer booking of the same guest. Only a Morning sets it.
+	Rebooked float32
 
 	version *hotel.Reservation
 }
 
 // On reports whether h was on the books on the morning of day.
 func (h *Hold) On(day hotel.Date) bool { return h.From < day && day <= h.Until }
+
+// Kind returns its kind of business: its segment's, unless it is one of a block.
+func (h *Hold) Kind() hotel.Kind {
+	if h.Excess > 0 {
+		return hotel.Group
+	}
+	return h.SegmentKind
+}
+
+// New returns how far it is new demand: 1, or less for a rebooking, and 0 for a later version.
+func (h *Hold) New() float64 {
+	if h.From != h.BookedOn {
+		return 0
+	}
+	return 1 - float64(h.Rebooked)
+}
+
+// SameStay reports whether both were made on one day for the same nights.
+func (h *Hold) SameStay(other *Hold) bool {
+	return h.From == other.From && h.Arrival == other.Arrival && h.Departure == other.Departure
+}
 
 // Nights returns the length of the stay, which is at least one.
 func (h *Hold) Nights() int { return h.Departure.Sub(h.Arrival) }

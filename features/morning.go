@@ -23,11 +23,16 @@ type Morning struct {
 	Decisions []hotel.Decision
 	// PriceLists are those published on earlier mornings, oldest first. They are read-only.
 	PriceLists []hotel.PriceList
+	// Segments are those seen or declared, the largest first. They are read-only.
+	Segments []Segment
 
 	bar       map[hotel.Date]hotel.Money
 	shops     map[hotel.Date][]*hotel.CompetitorRate
 	forecasts map[hotel.Date][]*hotel.Forecast
-	derived   func() *derivedBase
+
+	derived     func() *derivedBase
+	supplements func() supplements
+	onSale      func() []bool
 }
 
 // NewMorning keeps of h what is dated before asOf. It shares h's memory and
@@ -40,7 +45,7 @@ func NewMorning(p hotel.Property, h hotel.History, asOf hotel.Date) *Morning {
 		shops:     make(map[hotel.Date][]*hotel.CompetitorRate),
 		forecasts: make(map[hotel.Date][]*hotel.Forecast),
 	}
-	m.derived = sync.OnceValue(m.deriveBase)
+	m.derived, m.supplements, m.onSale = sync.OnceValue(m.deriveBase), sync.OnceValue(m.findSupplements), sync.OnceValue(m.findOnSale)
 	for _, b := range h.BAR {
 		m.bar[b.Date] = b.Rate
 	}
@@ -60,6 +65,8 @@ func NewMorning(p hotel.Property, h hotel.History, asOf hotel.Date) *Morning {
 	})
 	m.PriceLists = slices.DeleteFunc(slices.Clone(h.PriceLists), func(l hotel.PriceList) bool { return l.AsOf >= asOf })
 	slices.SortFunc(m.PriceLists, func(a, b hotel.PriceList) int { return a.AsOf.Sub(b.AsOf) })
+	m.findSegments()
+	m.findRebookings()
 	return m
 }
 
@@ -149,3 +156,6 @@ func Median(values []float64) float64 {
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
+
+// Shopped reports whether the hotel has any competitor rates.
+func (m *Morning) Shopped() bool { return len(m.shops) > 0 }

@@ -39,3 +39,19 @@ func (m *Morning) listOn(day hotel.Date) *hotel.PriceList {
 	}
 	return &m.PriceLists[n-1]
 }
+
+// stayPrices are the means of a list's prices over the nights of a stay.
+type stayPrices struct{ base, untested, rate float64 }
+
+// stayOffer reports false unless the list, which may be nil, holds every night of h.
+func stayOffer(list *hotel.PriceList, h *Hold) (p stayPrices, listed bool) {
+	if list == nil || h.Arrival < list.AsOf || h.Departure.Sub(list.AsOf) > len(list.Rates) {
+		return p, false
+	}
+	nights := float64(h.Nights())
+	for i := h.Arrival - list.AsOf; i < h.Departure-list.AsOf; i++ {
+		rate := float64(list.Rates[i]) / nights
+		p = stayPrices{p.base + float64(list.Base[i])/nights, p.untested + rate/float64(1+list.Tests[i]), p.rate + rate}
+	}
+	return p, true
+}

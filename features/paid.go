@@ -1,101 +1,110 @@
 package features
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"pricer/hotel"
 )
 
 const (
-	// likeNights and likeRates are the evidence that a derived base looks for. It
-	// settles for that many nights, or for one such night's share of the rates.
-	likeNights, likeRates = 3, 15
-	// A night with fewer than leastRates is disbelieved at wild times above or below the hotel's usual rate.
-	leastRates, wild = 3, 4
-	// growthNights is the span over which this year's rates are set against last year's.
-	growthNights = 182
-	maxGrowth    = 1.25
+	// A derived base looks for likeNights nights that hold likeBookings bookings, and
+	// settles for leastBookings. A hotel with fewer in all has none.
+	likeNights, likeBookings, leastBookings = 3, 6, 3
+	// A night that rests on one booking is disbelieved at wild times above or below the hotel's usual rate.
+	wild = 4
 	// paidLife is how long after a hotel's last booking its rates still say something.
 	paidLife = 3 * hotel.Year
 )
 
-// paidNight sums up what one night's reservations paid for a room.
-type paidNight struct {
-	median float64
-	count  int
+// paidNight is the median rate of some bookings. A stay is one booking, shared among its nights.
+type paidNight struct{ median, bookings float64 }
+
+// pool returns the weighted median of the rates, which it sorts.
+func pool(rates []paidNight) (all paidNight) {
+	slices.SortFunc(rates, func(a, b paidNight) int { return cmp.Compare(a.median, b.median) })
+	for _, r := range rates {
+		all.bookings += r.bookings
+	}
+	below := 0.0
+	for _, r := range rates {
+		if below += r.bookings; below >= all.bookings/2 {
+			return paidNight{r.median, all.bookings}
+		}
+	}
+	return all
 }
 
-// paidRates are the prices that the hotel set itself, night by night from origin.
+// paidRates are what the public paid for a standard room, night by night from origin,
+// with Pricer's adjustment taken out where it was on sale.
 type paidRates struct {
 	origin hotel.Date
-	// until is the morning on which Pricer took over, or else this one.
-	until  hotel.Date
 	nights []paidNight
 	usual  float64
 }
 
-// ownBookings returns the standing reservations made while no price list of
-// Pricer's was on sale. Any other may have paid an adjusted price, or a share of one.
-func (m *Morning) ownBookings() (own []*Hold) {
-	if len(m.Holds) == 0 || m.Holds[len(m.Holds)-1].From < m.AsOf-paidLife {
-		return nil
-	}
-	for i := range m.Holds {
-		if h := &m.Holds[i]; h.Until == Open && m.listOn(h.From) == nil {
-			own = append(own, h)
-		}
-	}
-	return own
-}
-
-// paidRates counts each reservation once, so that a group does not outvote the rest.
 func (m *Morning) paidRates() paidRates {
-	own := m.ownBookings()
-	p := paidRates{origin: m.AsOf, until: m.AsOf}
-	if len(own) > 0 {
-		last := own[len(own)-1].From
-		if i := slices.IndexFunc(m.PriceLists, func(l hotel.PriceList) bool { return l.AsOf > last }); i >= 0 {
-			p.until = m.PriceLists[i].AsOf
-		}
-		p.origin = max(min(p.until, m.origin), p.until-2*paidLife)
+	p := paidRates{origin: m.AsOf}
+	var holds []Hold
+	if len(m.Holds) > 0 && m.Holds[len(m.Holds)-1].From >= m.AsOf-paidLife {
+		holds, p.origin = m.Holds, max(min(m.AsOf, m.origin), m.AsOf-2*paidLife)
 	}
-	rates := make([][]float64, m.AsOf.Add(2*hotel.Horizon)-p.origin)
-	found := 0
-	for _, h := range own {
+	rates := make([][]paidNight, m.AsOf.Add(2*hotel.Horizon)-p.origin)
+	supplements, plans, found := m.supplements(), m.planMultiple(), 0
+	for i := range holds {
+		h := &holds[i]
+		if h.Until != Open || !h.paidBAR() {
+			continue
+		}
+		list, standard := m.OnSale(h.From), supplements.standard(h)
+		offer, ours := stayOffer(list, h)
 		for night := max(h.Arrival, p.origin); night < min(h.Departure, p.origin.Add(len(rates))); night++ {
-			if revenue := h.Revenue(night); revenue > 0 {
-				rates[night-p.origin] = append(rates[night-p.origin], float64(revenue)/float64(h.Rooms))
-				found++
+			rate := float64(h.Revenue(night)) / float64(h.Rooms) * standard / h.Rate()
+			if ours {
+				rate = float64(list.Base[night-list.AsOf]) * standard / offer.rate / plans
+			}
+			if rate > 0 {
+				rates[night-p.origin] = append(rates[night-p.origin], paidNight{rate, 1 / float64(h.Nights())})
 			}
 		}
+		found++
 	}
 	p.nights = make([]paidNight, len(rates))
 	for i, r := range rates {
-		if bar := m.bar[p.origin.Add(i)]; bar != 0 && found < likeRates {
-			p.nights[i] = paidNight{float64(bar), likeRates}
-		} else if len(r) > 0 {
-			p.nights[i] = paidNight{Median(r), len(r)}
+		if bar := m.bar[p.origin.Add(i)]; bar != 0 && found < likeNights*likeBookings {
+			p.nights[i] = paidNight{float64(bar), likeBookings}
+		} else if found >= leastBookings {
+			p.nights[i] = pool(r)
 		}
 	}
 	p.dropWild()
 	return p
 }
 
-// dropWild finds the usual rate, and forgets thinly booked nights far from it.
-func (p *paidRates) dropWild() {
-	var medians []float64
-	for _, n := range p.nights {
-		if n.count > 0 {
-			medians = append(medians, n.median)
+// planMultiple returns the median of what the first guests to pay Pricer's prices paid
+// over them. It is the hotel's rate plans at work, and would otherwise be taken off
+// the base again each year.
+func (m *Morning) planMultiple() float64 {
+	const first, slight = 300, 0.02
+	var ratios []float64
+	for i := 0; i < len(m.Holds) && len(ratios) < first; i++ {
+		h := &m.Holds[i]
+		if offer, ours := stayOffer(m.OnSale(h.From), h); ours && h.paidBAR() {
+			ratios = append(ratios, m.supplements().standard(h)/offer.rate)
 		}
 	}
-	if len(medians) == 0 {
-		return
+	if len(ratios) == 0 || math.Abs(Median(ratios)-1) < slight {
+		return 1
 	}
-	slices.Sort(medians)
-	p.usual = medians[(len(medians)-1)/2] // of two rates, the mean could be as wild as either
+	return Median(ratios)
+}
+
+// dropWild finds the usual rate, and forgets thinly booked nights far from it.
+func (p *paidRates) dropWild() {
+	p.usual = pool(slices.DeleteFunc(slices.Clone(p.nights), func(n paidNight) bool { return n.bookings == 0 })).median
 	for i, n := range p.nights {
-		if n.count < leastRates && (n.median > wild*p.usual || n.median < p.usual/wild) {
+		if n.bookings <= 1 && (n.median > wild*p.usual || n.median < p.usual/wild) {
 			p.nights[i] = paidNight{}
 		}
 	}
@@ -111,35 +120,21 @@ func (p *paidRates) at(night hotel.Date) paidNight {
 // around returns the median of the nightly medians nearest to centre and before
 // end, stepping out by stride until it has enough, or zero if it finds too few.
 func (p *paidRates) around(centre hotel.Date, stride, steps int, end hotel.Date) float64 {
-	var medians []float64
-	count := 0
+	var like []paidNight
+	bookings := 0.0
 	add := func(night hotel.Date) {
-		if n := p.at(night); n.count > 0 && night < end {
-			medians, count = append(medians, n.median), count+n.count
+		if n := p.at(night); n.bookings > 0 && night < end {
+			bookings += n.bookings
+			like = append(like, paidNight{n.median, min(n.bookings, likeBookings/likeNights)}) // one busy night does not outvote the rest
 		}
 	}
 	add(centre)
-	for step := 1; step <= steps && (len(medians) < likeNights || count < likeRates); step++ {
+	for step := 1; step <= steps && (len(like) < likeNights || bookings < likeBookings); step++ {
 		add(centre.Add(-step * stride))
 		add(centre.Add(step * stride))
 	}
-	if len(medians) < likeNights && count < likeRates/likeNights {
+	if bookings < leastBookings {
 		return 0
 	}
-	return Median(medians)
-}
-
-// growth returns the median ratio of the latest nights' rates to last year's.
-func (p *paidRates) growth() float64 {
-	const enough = 28
-	var ratios []float64
-	for night := p.until - growthNights; night < p.until; night++ {
-		if now, then := p.at(night), p.at(night.LastYear()); now.count > 0 && then.count > 0 {
-			ratios = append(ratios, now.median/then.median)
-		}
-	}
-	if len(ratios) < enough {
-		return 1
-	}
-	return max(1/maxGrowth, min(maxGrowth, Median(ratios)))
+	return pool(like).median
 }

@@ -16,15 +16,15 @@ import (
 type knowledge struct {
 	morning *features.Morning
 	table   *zakrules.Table
-	// response fits the price response once; the expert and the forecast both start from it.
-	response func() *pricing.Demand
+	// demand fits the model of demand once, for both the expert and the prices.
+	demand func() *pricing.Demand
 }
 
 func loadKnowledge(ctx context.Context, tx *db.Tx, asOf hotel.Date) (k knowledge, err error) {
 	if k.morning, err = tx.Morning(ctx, asOf); err != nil {
 		return k, err
 	}
-	k.response = sync.OnceValue(func() *pricing.Demand { return pricing.TrainResponse(k.morning) })
+	k.demand = sync.OnceValue(func() *pricing.Demand { return pricing.TrainDemand(k.morning) })
 	k.table, err = tx.Table(ctx, asOf)
 	return k, err
 }

@@ -9,6 +9,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/models"
+	"pricer/models/demand"
 	"pricer/pricing"
 )
 
@@ -24,10 +25,7 @@ func (r *Runner) models(ctx context.Context, req Request, in *inputs, run *db.Ru
 	var m pricing.Models
 	g, ctx := errgroup.WithContext(ctx)
 	g.Go(func() (err error) {
-		want := db.ModelInfo{Owner: "demand/" + req.Property, AsOf: req.AsOf}
-		m.Demand, run.DemandID, err = obtain(ctx, r.store, want,
-			func(db.ModelInfo) bool { return req.Reprice },
-			func() (*pricing.Demand, error) { return in.response().WithForecast(in.morning), nil })
+		m.Demand, run.DemandID, err = r.demand(ctx, req, in)
 		return err
 	})
 	g.Go(func() (err error) {
@@ -35,6 +33,20 @@ func (r *Runner) models(ctx context.Context, req Request, in *inputs, run *db.Ru
 		return err
 	})
 	return &m, g.Wait()
+}
+
+// demand fits the model again even to reprice, if the stored one was fitted to another
+// picture of the hotel, or to an import that has since been undone.
+func (r *Runner) demand(ctx context.Context, req Request, in *inputs) (*pricing.Demand, int64, error) {
+	want := db.ModelInfo{Owner: "demand/" + req.Property, AsOf: req.AsOf, Inputs: demand.Premises(in.morning)}
+	usable := func(stored db.ModelInfo) bool {
+		if !req.Reprice || stored.Inputs != want.Inputs {
+			return false
+		}
+		undone, err := db.Read(ctx, r.store, req.Property, func(tx *db.Tx) (bool, error) { return tx.UndoneSince(ctx, stored.CreatedAt) })
+		return err == nil && !undone
+	}
+	return obtain(ctx, r.store, want, usable, func() (*pricing.Demand, error) { return in.demand(), nil })
 }
 
 // expert trains a group once a morning: the first member to run does it for all.
@@ -109,7 +121,7 @@ func (r *Runner) pairs(ctx context.Context, in *inputs) ([]models.Pair, error) {
 				return nil, err
 			}
 		}
-		pairs = append(pairs, pricing.Pairs(own.morning, own.table, own.response(), max(leastPairs, tablePairs/len(in.members)))...)
+		pairs = append(pairs, pricing.Pairs(own.morning, own.table, own.demand(), max(leastPairs, tablePairs/len(in.members)))...)
 	}
 	return pairs, nil
 }

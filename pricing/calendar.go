@@ -91,7 +91,7 @@ func (c *Calendar) CheckSellable(policy string) error {
 }
 
 // PriceList returns the rates of the sheet that serves when policy is live.
-func (c *Calendar) PriceList(policy string, _ []hotel.Override) hotel.PriceList {
+func (c *Calendar) PriceList(policy string) hotel.PriceList {
 	sheet, _ := c.Serving(policy)
 	return c.list(sheet)
 }

@@ -38,13 +38,13 @@ func lessonMorning(decisions ...hotel.Decision) *features.Morning {
 
 func pairsOf(t *testing.T, m *features.Morning, limit int) []models.Pair {
 	t.Helper()
-	demand := pricing.TrainResponse(m)
+	demand := pricing.TrainDemand(m)
 	return pricing.Pairs(m, zakrules.Default(), demand, limit)
 }
 
 func imitations(t *testing.T, m *features.Morning, expert *pricing.Expert) *pricing.Calendar {
 	t.Helper()
-	demand := pricing.TrainResponse(m)
+	demand := pricing.TrainDemand(m)
 	c, err := pricing.Price(pricing.Run{Morning: m, Table: zakrules.Default(), Models: &pricing.Models{Demand: demand, Expert: expert}, Policies: imitators})
 	if err != nil {
 		t.Fatal(err)

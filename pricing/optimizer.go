@@ -6,21 +6,9 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/pace"
+	"pricer/models/adp"
+	"pricer/models/demand"
 	"pricer/models/response"
-)
-
-// Valuation is a way to value the rooms that a sale uses up.
-type Valuation int
-
-// The valuations. The last two are the lecture's simpler policies, kept for comparison.
-const (
-	// Dynamic values rooms by approximate dynamic programming.
-	Dynamic Valuation = iota
-	// Myopic gives them no value.
-	Myopic
-	// Lookahead values them as if demand were certain.
-	Lookahead
 )
 
 // Optimizer prices each night to maximise expected revenue net of the value of
@@ -34,109 +22,107 @@ type Optimizer struct {
 // Name returns "optimizer".
 func (Optimizer) Name() string { return "optimizer" }
 
-// strategy is the optimiser's view of the nights of a Situation.
-type strategy struct {
-	guests
-	Nights []nightPlan
-	// History runs from 0 to 1, when the hotel has enough past nights to be priced in full.
-	History float64
+// Describe introduces the policy to a revenue manager.
+func (Optimizer) Describe() Description {
+	return Description{"Optimiser", "Aims for the most revenue, from the forecast and the value of a room."}
 }
 
-// nightPlan is the optimiser's view of one night.
+// plan is the optimiser's view of the nights of a Situation.
+type plan struct {
+	model  *demand.Model
+	belief *response.Belief
+	prices [demand.Stages]*adp.Prices
+	nights []nightPlan
+}
+
+func newPlan(model *demand.Model, belief *response.Belief) *plan {
+	p := &plan{model: model, belief: belief}
+	for stage, curve := range model.Responses(&belief.Guests) {
+		p.prices[stage] = adp.NewPrices(curve)
+	}
+	return p
+}
+
+// nightPlan is the optimiser's view of one night. Its prices and values are multiples of rate.
 type nightPlan struct {
-	pace.Night
-	// Base is its base BAR in major units, and Books the rooms held.
-	Base, Books float64
-	// Low and High bound the prices that the guardrails allow.
-	Low, High float64
-	// Value is that of the last free room, Price the best price, and Unfilled the
-	// best price were rooms worth nothing. All five are multiples of base BAR.
-	Value, Price, Unfilled float64
-	// Spilled is added to the adjustment, to stand in for the rises of neighbours at their bound.
-	Spilled float64
+	demand.Night
+	base hotel.Money
+	// low and high bound the prices that the guardrails allow.
+	low, high float64
+	// paid holds the price of each public room on the books.
+	paid []float64
+	// value is that of the next room, and shared what the nights around add to it.
+	value, shared float64
+	// price is the best price, ideal the best if nobody rebooked, and unfilled the best if rooms were worth nothing too.
+	price, ideal, unfilled float64
 }
 
-func newNightPlan(p *hotel.Property, state *features.State, n pace.Night, books float64) nightPlan {
+func (plan *plan) add(p *hotel.Property, state *features.State, n demand.Night) {
 	base := max(1, p.Currency.Money(state.BaseBAR))
 	low, high := Bounds(p.Guardrails, base)
-	return nightPlan{Night: n, Base: state.BaseBAR, Books: books, Low: 1 + low.Over(base), High: 1 + high.Over(base)}
+	plan.nights = append(plan.nights, nightPlan{Night: n, base: base, low: 1 + low.Over(base), high: 1 + high.Over(base)})
 }
 
-// leeway returns the share by which the guardrails let a price move both up and down.
-func (n *nightPlan) leeway(price float64) float64 { return min(n.High/price-1, 1-n.Low/price) }
-
-// enoughNights of history let the optimiser price in full; with none it makes
-// leastTrust of each move.
-const enoughNights, leastTrust = 56, 0.1
+// rate returns what the public pays at base BAR, with its room types and plans, in minor units.
+func (n *nightPlan) rate() float64 { return float64(n.base) * n.Pays[hotel.Public] }
 
 // Propose returns the best price of each night.
 func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
-	plan, err := o.plan(s)
-	if err != nil {
-		return nil, err
+	if s.Morning == nil {
+		return o.suppose(s)
 	}
-	tests := planTests(s, plan)
-	proposals := make([]Proposal, len(s.States))
+	model := s.Models.Demand.Model
+	if model == nil {
+		return nil, errors.New("it has no model of demand: " + s.Models.Demand.failure())
+	}
+	plan := newPlan(model, model.Belief(s.Property.Elasticity, cmp.Or(o.PriorScale, 1)))
+	for i := range s.States {
+		plan.add(&s.Property, &s.States[i], s.demand[i])
+	}
+	plan.notePaid(s.Morning)
+	return o.propose(s, plan), nil
+}
+
+func (o Optimizer) propose(s *Situation, plan *plan) []Proposal {
+	plan.value(o.Valuation, s.Property.Rooms)
+	plan.choose(float64(s.Property.Rooms))
+	tests, proposals := planTests(s, plan), make([]Proposal, len(plan.nights))
 	for i := range proposals {
-		n, night := &plan.Nights[i], s.States[i].Date
-		p := Proposal{Adjustment: steady(s, night, plan.wanted(n)), RoomValue: s.Property.Currency.Money(n.Value * n.Base)}
-		if n.Absent {
+		n := &plan.nights[i]
+		p := Proposal{Adjustment: steady(s, n.Date, n.price-1), RoomValue: hotel.Money(n.value*n.rate() + 0.5)}
+		if n.Absent || n.Closed {
 			p.Adjustment = max(0, p.Adjustment)
 		} else {
-			p.Test = tests.on(night, n.leeway(1+p.Adjustment))
+			p.Test = tests.on(n.Date, min(n.high/(1+p.Adjustment)-1, 1-n.low/(1+p.Adjustment)))
 		}
 		p.Reason = plan.reason(s, i, p)
 		proposals[i] = p
 	}
-	return proposals, nil
+	return proposals
 }
 
-// move returns the night's best adjustment, drawn toward base BAR where little is known.
-func (plan *strategy) move(n *nightPlan) float64 {
-	return max(leastTrust, plan.History) * (1 - n.Unseen/2) * (n.Price - 1)
-}
-
-// wanted returns the night's adjustment before it is steadied.
-func (plan *strategy) wanted(n *nightPlan) float64 { return plan.move(n) + n.Spilled }
-
-// plan forecasts each night's demand, values its rooms and finds its best price.
-func (o Optimizer) plan(s *Situation) (*strategy, error) {
-	if s.Morning == nil {
-		return o.planWhatIf(s), nil
+// suppose prices each state alone, with the demand that its own forecast implies.
+func (o Optimizer) suppose(s *Situation) (proposals []Proposal, err error) {
+	var model *demand.Model
+	if s.Models != nil && s.Models.Demand != nil {
+		model = s.Models.Demand.Model
 	}
-	if s.Models == nil || s.Models.Demand == nil || s.Models.Demand.Pace == nil {
-		return nil, errors.New("it has no model of demand; run with retrain")
-	}
-	d, m := s.Models.Demand, s.Morning
-	g := o.believe(d, s.Property.Elasticity)
-	plan := &strategy{guests: g, History: min(1, float64(d.Pace.Nights)/enoughNights)}
-	for i, n := range d.Pace.Forecast(m, len(s.States), &g.Guests) {
-		plan.Nights = append(plan.Nights, newNightPlan(&s.Property, &s.States[i], n, float64(m.Rooms(m.AsOf.Add(i), m.AsOf))))
-	}
-	o.price(plan, s.Property.Rooms, d.Pace)
-	plan.spill(s.Property.Rooms)
-	return plan, nil
-}
-
-// planWhatIf prices each state alone, with the demand that its own forecast implies.
-func (o Optimizer) planWhatIf(s *Situation) *strategy {
-	d := &Demand{Pace: pace.Guess(s.Property.Rooms), Evidence: &response.Evidence{}}
-	if s.Models != nil && s.Models.Demand != nil && s.Models.Demand.Pace != nil {
-		d = s.Models.Demand
-	}
-	plan := &strategy{History: 1}
-	for i := range s.States {
-		state := &s.States[i]
-		if state.Elasticity == nil {
-			plan.guests = o.believe(d, s.Property.Elasticity)
-		} else {
-			plan.guests = o.believe(&Demand{Pace: d.Pace, Evidence: &response.Evidence{}}, max(*state.Elasticity, 0.01))
+	if model == nil {
+		if model, err = demand.Fit(features.NewMorning(s.Property, hotel.History{}, hotel.MinDate+10*hotel.Year)); err != nil {
+			return nil, err
 		}
-		books, gain := supposed(state, float64(s.Property.Rooms))
-		plan.Nights = append(plan.Nights, newNightPlan(&s.Property, state, d.Pace.Suppose(max(0, state.DaysOut), books, gain), books))
-		o.price(&strategy{guests: plan.guests, Nights: plan.Nights[i:]}, s.Property.Rooms, d.Pace)
 	}
-	return plan
+	for i := range s.States {
+		state, belief := &s.States[i], model.Belief(s.Property.Elasticity, cmp.Or(o.PriorScale, 1))
+		if e := state.Elasticity; e != nil && *e != s.Property.Elasticity {
+			belief = new(response.Evidence).Believe(response.Prior{Implied: *e, Own: *e})
+		}
+		plan := newPlan(model, belief)
+		books, gain := supposed(state, float64(s.Property.Rooms))
+		plan.add(&s.Property, state, model.Suppose(max(0, state.DaysOut), books, gain))
+		proposals = append(proposals, o.propose(s, plan)...)
+	}
+	return proposals, nil
 }
 
 // supposed returns a made-up night's books and the rooms that it will gain: up
@@ -145,10 +131,9 @@ func supposed(s *features.State, rooms float64) (books, gain float64) {
 	books = *cmp.Or(s.RoomsTY, new(0.0))
 	switch {
 	case s.ForecastTY != nil:
-		books = min(books, rooms-1) // a full night is priced for the next room to be cancelled
 		gain = *s.ForecastTY - books
 	case s.FinalLY != nil && s.RoomsLY != nil:
 		gain = *s.FinalLY - *s.RoomsLY
 	}
-	return max(0, min(books, rooms)), min(gain, 10*rooms)
+	return max(0, books), min(gain, 10*rooms)
 }

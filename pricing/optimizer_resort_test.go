@@ -74,10 +74,10 @@ func (s *shoppers) learn(t *testing.T, live hotel.Date) response.Estimate {
 	run := pricing.Run{Table: zakrules.Default(), Policies: []pricing.Policy{pricing.Optimizer{}}, Nights: 240}
 	for day := live; day <= live+24*7; day++ {
 		if run.Morning = features.NewMorning(s.property, s.history, day); day.Sub(live)%14 == 0 {
-			run.Models = &pricing.Models{Demand: pricing.TrainResponse(run.Morning), Expert: &pricing.Expert{}}
+			run.Models = &pricing.Models{Demand: pricing.TrainDemand(run.Morning), Expert: &pricing.Expert{}}
 		}
 		run.Previous = mustPrice(t, run)
-		list := run.Previous.PriceList("optimizer", nil)
+		list := run.Previous.PriceList("optimizer")
 		s.history.PriceLists = append(s.history.PriceLists, list)
 		s.trade(day, list.Rates)
 	}
@@ -115,12 +115,12 @@ func TestTheResortsPricesLookRight(t *testing.T) {
 	bound, prices := 0, 0
 	for _, start := range []hotel.Date{hotel.NewDate(2016, 9, 1), hotel.NewDate(2017, 1, 15), hotel.NewDate(2017, 5, 1)} {
 		h.PriceLists = nil
-		d := pricing.TrainResponse(features.NewMorning(p, h, start))
+		d := pricing.TrainDemand(features.NewMorning(p, h, start))
 		var before []pricing.Priced
 		for day := start; day < start+7; day++ {
 			c := optimizedAfter(t, nil, features.NewMorning(p, h, day), d)
 			today := c.Sheet("optimizer").Prices
-			h.PriceLists = append(h.PriceLists, c.PriceList("optimizer", nil))
+			h.PriceLists = append(h.PriceLists, c.PriceList("optimizer"))
 			for i, priced := range today[:110] {
 				if rooms := final.Final(day.Add(i)); rooms >= 178 {
 					full = append(full, priced.Adjustment)
@@ -148,18 +148,16 @@ func TestTheResortsPricesLookRight(t *testing.T) {
 
 func BenchmarkOptimizer(b *testing.B) {
 	m := features.NewMorning(sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(b)}, hotel.NewDate(2017, 1, 15))
-	s := &pricing.Situation{Property: m.Property, Morning: m, Models: &pricing.Models{Demand: pricing.TrainResponse(m)}, Live: true}
-	for i := range hotel.Horizon {
-		s.States = append(s.States, m.State(m.AsOf.Add(i), m.AsOf, features.Estimates{}))
-	}
+	run := pricing.Run{Morning: m, Table: zakrules.Default(), Policies: []pricing.Policy{pricing.Optimizer{}},
+		Models: &pricing.Models{Demand: pricing.TrainDemand(m), Expert: &pricing.Expert{}}}
 	b.Run("train", func(b *testing.B) {
 		for b.Loop() {
-			pricing.TrainResponse(m)
+			pricing.TrainDemand(m)
 		}
 	})
 	b.Run("propose", func(b *testing.B) {
 		for b.Loop() {
-			if _, err := (pricing.Optimizer{}).Propose(s); err != nil {
+			if _, err := pricing.Price(run); err != nil {
 				b.Fatal(err)
 			}
 		}

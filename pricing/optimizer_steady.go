@@ -10,8 +10,6 @@ import (
 const (
 	// deadBand is the least change of adjustment for which a live price moves.
 	deadBand = 0.015
-	// turning is the most that waits for tomorrow, of a move which takes back yesterday's.
-	turning = 0.05
 )
 
 // steady rounds an adjustment to a tenth of a point, and keeps a live one from jittering.
@@ -33,9 +31,6 @@ func damp(m *features.Morning, night hotel.Date, adjustment float64) float64 {
 			return adjustment
 		}
 		return yesterday
-	}
-	if before, listed := untested(m, night, m.AsOf-2); listed && night > m.AsOf && move*(yesterday-before) < 0 {
-		return adjustment - math.Copysign(min(math.Abs(move), math.Abs(yesterday-before), turning), move)
 	}
 	return adjustment
 }

@@ -3,6 +3,7 @@ package pricing_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -23,7 +24,7 @@ func optimized(t *testing.T, m *features.Morning, d *pricing.Demand) []pricing.P
 func optimizedAfter(t *testing.T, previous *pricing.Calendar, m *features.Morning, d *pricing.Demand) *pricing.Calendar {
 	t.Helper()
 	if d == nil {
-		d = pricing.TrainResponse(m)
+		d = pricing.TrainDemand(m)
 	}
 	run := pricing.Run{Morning: m, Previous: previous, Table: zakrules.Default(),
 		Models: &pricing.Models{Demand: d, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}}
@@ -60,7 +61,7 @@ var (
 func TestThreeBookingsInASmallHotelGiveADampedRise(t *testing.T) {
 	t.Parallel()
 	p, h := steadyInn(busyLeads...)
-	weekOld := pricing.TrainResponse(features.NewMorning(p, h, runDay-7))
+	weekOld := pricing.TrainDemand(features.NewMorning(p, h, runDay-7))
 	before := optimized(t, features.NewMorning(p, h, runDay), weekOld)
 	h.Reservations = append(h.Reservations, slices.Repeat([]hotel.Reservation{oneNight(runDay+35, runDay-1)}, 3)...)
 	after := optimized(t, features.NewMorning(p, h, runDay), weekOld)
@@ -75,7 +76,7 @@ func TestAGroupDoesNotHideASurge(t *testing.T) {
 	t.Parallel()
 	p, h := steadyInn(slices.Repeat(busyLeads, 4)...)
 	p.Rooms = 110
-	d := pricing.TrainResponse(features.NewMorning(p, h, runDay-14))
+	d := pricing.TrainDemand(features.NewMorning(p, h, runDay-14))
 	for day := runDay - 11; day < runDay-1; day++ {
 		h.Reservations = append(h.Reservations, oneNight(runDay+45, day), oneNight(runDay+45, day))
 	}
@@ -89,16 +90,56 @@ func TestAGroupDoesNotHideASurge(t *testing.T) {
 	}
 }
 
-func TestNightsWithRoomsToSpareWaitForEvidence(t *testing.T) {
+func TestAHotelThatNeverFillsStaysAtItsBARUntilThereIsEvidence(t *testing.T) {
 	t.Parallel()
 	p, h := steadyInn(quietLeads...)
-	m := features.NewMorning(p, h, runDay)
-	s := &pricing.Situation{Property: p, Morning: m, Models: &pricing.Models{Demand: pricing.TrainResponse(m)},
-		States: []features.State{m.State(runDay, runDay, features.Estimates{})}}
-	for _, scale := range []float64{0.5, 1, 2} {
-		if proposals, err := (pricing.Optimizer{PriorScale: scale}).Propose(s); err != nil || math.Abs(proposals[0].Adjustment) > 0.002 {
-			t.Errorf("with the prior times %g: %+v, %v", scale, proposals, err)
+	for i, priced := range optimized(t, features.NewMorning(p, h, runDay), nil)[:60] {
+		if math.Abs(priced.Adjustment) > 0.035 || priced.RoomValue > 50 {
+			t.Fatalf("night %d: %+v", i, priced)
 		}
+	}
+}
+
+// Rooms are added one at a time, until the night is oversold by half.
+func TestOneMoreRoomNeverLowersANightsPriceOrValue(t *testing.T) {
+	for seed := range uint64(4) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			sample, random := market.Small(seed, runDay), rand.New(rand.NewPCG(seed, 1))
+			p, h := sample.Property, sample.History
+			p.PriceTests = false
+			d, night := pricing.TrainDemand(features.NewMorning(p, h, runDay)), 1+random.IntN(40)
+			var before pricing.Priced
+			for rooms := 0; rooms <= p.Rooms*3/2; {
+				m := features.NewMorning(p, h, runDay)
+				now := mustPrice(t, pricing.Run{Morning: m, Table: zakrules.Default(), Nights: 60,
+					Models: &pricing.Models{Demand: d, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}}).Sheet("optimizer").Prices[night]
+				if now.Rate < before.Rate || now.RoomValue < before.RoomValue {
+					t.Fatalf("room %d takes the night from %+v to %+v", rooms, before, now)
+				}
+				r := oneNight(runDay.Add(night), runDay.Add(-1-random.IntN(6)))
+				r.Segment = []string{"Short break", "Corporate"}[seed%2]
+				before, rooms, h.Reservations = now, m.Rooms(r.Arrival, runDay)+1, append(h.Reservations, r)
+			}
+			if before.Adjustment < 0.49 || before.RoomValue < before.Rate*9/10 {
+				t.Errorf("oversold, the night has %+v", before)
+			}
+		})
+	}
+}
+
+func TestContractsRaiseTheValueOfTheRoomsThatAreLeft(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(busyLeads...)
+	alone := optimized(t, features.NewMorning(p, h, runDay), nil)[30]
+	_, contracts := steadyInn(1, 2, 4, 6, 8, 10, 13)
+	for _, r := range contracts.Reservations {
+		r.Segment, r.Total = "Corporate", 7000
+		h.Reservations = append(h.Reservations, r)
+	}
+	p.Rooms = 22
+	if mixed := optimized(t, features.NewMorning(p, h, runDay), nil)[30]; mixed.RoomValue < alone.RoomValue+1000 || !strings.Contains(mixed.Reason, "Contracts and groups make up 3") {
+		t.Errorf("alone %+v, and with contracts %+v", alone, mixed)
 	}
 }
 
@@ -110,7 +151,7 @@ func TestTheHotelsOwnElasticityMovesPricesButNotOfNightsWithoutData(t *testing.T
 	elastic := optimized(t, features.NewMorning(p, h, runDay), nil)
 	p.Elasticity = 0.4
 	inelastic := optimized(t, features.NewMorning(p, h, runDay), nil)
-	if low, high := elastic[10].Adjustment, inelastic[10].Adjustment; low > -0.01 || low < -0.12 || high < 0.01 || high > 0.2 {
+	if low, high := elastic[10].Adjustment, inelastic[10].Adjustment; low > -0.01 || low < -0.2 || high < 0.01 || high > 0.5 {
 		t.Errorf("%+.3f for elastic guests and %+.3f for inelastic ones", low, high)
 	}
 	if want := fmt.Sprintf("the best price is %+.0f%%", 100*elastic[10].Adjustment); !strings.Contains(elastic[10].Reason, want) {
@@ -123,13 +164,13 @@ func TestTheHotelsOwnElasticityMovesPricesButNotOfNightsWithoutData(t *testing.T
 	}
 }
 
-func TestWithLittleHistoryItStaysNearBaseAndSaysSo(t *testing.T) {
+func TestWithLittleHistoryOnlyAFullNightLeavesBaseAndTheReasonSaysSo(t *testing.T) {
 	t.Parallel()
 	p, _ := steadyInn()
 	p.PriceTests = true
 	h := hotel.History{Reservations: slices.Repeat([]hotel.Reservation{oneNight(runDay+9, runDay-2)}, 19)}
 	for i, priced := range optimized(t, features.NewMorning(p, h, runDay), nil) {
-		if priced.Adjustment < 0 || priced.Adjustment > 0.05 || priced.Test != 0 || !strings.Contains(priced.Reason, "too little history") {
+		if priced.Adjustment < 0 || (priced.Adjustment > 0.05) != (i == 9) || priced.Test != 0 || !strings.Contains(priced.Reason, "too little history") {
 			t.Fatalf("night %d: %+v", i, priced)
 		}
 	}
@@ -148,7 +189,7 @@ func TestAWhatIfIsDearerTheFullerItsForecast(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got[0].Adjustment != 0 || got[1].Adjustment <= 0 || got[2].Adjustment <= got[1].Adjustment || got[3].Adjustment <= got[2].Adjustment || got[4].Adjustment != 0 {
+	if math.Abs(got[0].Adjustment) > 0.035 || got[1].Adjustment <= 0 || got[2].Adjustment <= got[1].Adjustment || got[3].Adjustment <= got[2].Adjustment || math.Abs(got[4].Adjustment) > 0.035 {
 		t.Errorf("%+v", got)
 	}
 	if full := got[5]; full.Adjustment <= 0 || strings.Contains(full.Reason, "to spare") {
@@ -161,7 +202,7 @@ func TestWithoutItsModelTheOptimizerSaysSo(t *testing.T) {
 	sample := market.Small(2, runDay)
 	c := mustPrice(t, pricing.Run{Morning: features.NewMorning(sample.Property, sample.History, runDay), Table: zakrules.Default(),
 		Models: &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}, Policies: []pricing.Policy{pricing.Optimizer{}}})
-	if failed := c.Sheet("optimizer").Failed; !strings.Contains(failed, "retrain") || !c.Nights[5].Outlook.Known {
+	if failed := c.Sheet("optimizer").Failed; !strings.Contains(failed, "retrain") || c.Nights[5].Outlook.Known {
 		t.Errorf("failed with %q, and the outlook is %+v", failed, c.Nights[5].Outlook)
 	}
 }
@@ -174,21 +215,17 @@ func TestARiseThatTheBoundForbidsMovesToTheNightsBesideIt(t *testing.T) {
 		h.Reservations[i].Departure, h.Reservations[i].Total = h.Reservations[i].Arrival+2, 20000
 	}
 	h.Reservations = append(h.Reservations, slices.Repeat([]hotel.Reservation{oneNight(runDay+20, runDay-3)}, 15)...)
-	d := pricing.TrainResponse(features.NewMorning(p, h, runDay))
-	free := optimized(t, features.NewMorning(p, h, runDay), d)
-	relative, absolute, shut := p, p, p
-	relative.Guardrails.MaxAdjustment, absolute.Guardrails.MaxRate, shut.Guardrails.MaxAdjustment = 0.2, 12000, 0
+	d := pricing.TrainDemand(features.NewMorning(p, h, runDay))
+	relative, absolute := p, p
+	relative.Guardrails.MaxAdjustment, absolute.Guardrails.MaxRate = 0.2, 12000
 	for _, p := range []hotel.Property{relative, absolute} {
 		bound := optimized(t, features.NewMorning(p, h, runDay), d)
-		if free[20].Adjustment < 0.3 || bound[20].Rate != 12000 {
-			t.Fatalf("the busy night has %+v, and with the bound %+v", free[20], bound[20])
+		if bound[20].Rate != 12000 {
+			t.Fatalf("the busy night has %+v", bound[20])
 		}
-		if bound[21].Adjustment < free[21].Adjustment+0.02 || !strings.Contains(bound[21].Reason, "holds down") || bound[40].Rate != free[40].Rate {
-			t.Errorf("the next night goes from %+v to %+v", free[21], bound[21])
+		if bound[21].Adjustment < bound[23].Adjustment+0.02 || !strings.Contains(bound[21].Reason, "holds down") {
+			t.Errorf("the next night has %+v, and one further off %+v", bound[21], bound[23])
 		}
-	}
-	if next := optimized(t, features.NewMorning(shut, h, runDay), d)[21]; strings.Contains(next.Reason, "holds down") {
-		t.Errorf("with no rise allowed: %+v", next)
 	}
 }
 

@@ -7,19 +7,17 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/pace"
+	"pricer/models/demand"
 	"pricer/models/response"
 )
 
 const (
 	// maxTest is the size of a price test while the elasticity is in doubt.
-	maxTest = 0.06
+	maxTest = 0.03
 	// Tests shrink as the belief's Doubt falls from wideDoubt, and stop at tightDoubt.
 	wideDoubt, tightDoubt = 0.35, 0.19
 	// leastTest is the smallest test worth running.
 	leastTest = 0.02
-	// testStep is the most that a night's test changes from one morning to the next.
-	testStep = 0.045
 	// testedShare of demand, the latest, is tested. The rest is too thin to be worth it.
 	testedShare = 0.85
 )
@@ -33,25 +31,26 @@ type priceTests struct {
 	nights int
 }
 
-// inDoubt runs from 1, while a belief is wide, to 0 once it is tight.
+// inDoubt runs from 1, while a belief is wide, to 0 once it is tight. It takes evidence to
+// lower it, so the hotel's own figure is left out.
 func inDoubt(b *response.Belief) float64 {
 	return max(0, min(1, (b.Doubt()-tightDoubt)/(wideDoubt-tightDoubt)))
 }
 
-func planTests(s *Situation, plan *strategy) priceTests {
-	if s.Morning == nil || !s.Live || !s.Property.PriceTests || plan.History < 1 {
+func planTests(s *Situation, plan *plan) priceTests {
+	if s.Morning == nil || !s.Live || !s.Property.PriceTests || plan.young(s) {
 		return priceTests{}
 	}
 	id := fnv.New64a()
 	id.Write([]byte(s.Property.ID))
-	t := priceTests{Morning: s.Morning, seed: id.Sum64(), nights: s.Models.Demand.Pace.Window(testedShare)}
-	if size := math.Round(200*maxTest*math.Sqrt(plan.doubt)) / 200; size >= leastTest && !pace.Ignores(s.Morning) {
+	t := priceTests{Morning: s.Morning, seed: id.Sum64(), nights: plan.model.Window(testedShare)}
+	if size := math.Round(200*maxTest*math.Sqrt(inDoubt(plan.model.Belief(0, 1)))) / 200; size >= leastTest {
 		t.size = size
 	}
 	return t
 }
 
-// on returns the test for a night, which moves from yesterday's toward the draw
+// on returns the test for a night, by the draw
 // of its run of nights. Near a bound it shrinks to the leeway, so that a price that
 // has strayed there can still be found wrong.
 func (t priceTests) on(night hotel.Date, leeway float64) float64 {
@@ -59,12 +58,9 @@ func (t priceTests) on(night hotel.Date, leeway float64) float64 {
 	if t.Morning == nil || night.Sub(t.AsOf) >= t.nights || leeway < leastTest {
 		return 0
 	}
-	block, first := pace.BlockOf(night)
+	block, first := demand.BlockOf(night)
 	// The offset makes different runs change on different mornings.
-	target := t.size * t.draw(block, spellOf(first.Sub(t.AsOf)+3*block%7))
-	before, _ := t.Offer(night, t.AsOf-1)
-	from := max(-maxTest, min(maxTest, before.Test)) // rounding the rate may have enlarged it
-	test := math.Round(200*max(from-testStep, min(from+testStep, target))) / 200
+	test := t.size * t.draw(block, spellOf(first.Sub(t.AsOf)+3*block%7))
 	return max(-leeway, min(leeway, test)) + 0
 }
 

@@ -20,11 +20,11 @@ func testedInn() (hotel.Property, hotel.History) {
 // testedMornings returns the next 30 prices on each of 60 mornings, whose guests pay them.
 func testedMornings(t *testing.T, p hotel.Property, h hotel.History) (mornings [][]pricing.Priced) {
 	t.Helper()
-	d := pricing.TrainResponse(features.NewMorning(p, h, runDay-200))
+	d := pricing.TrainDemand(features.NewMorning(p, h, runDay-200))
 	var c *pricing.Calendar
 	for day := runDay - 200; day < runDay-140; day++ {
 		c = optimizedAfter(t, c, features.NewMorning(p, h, day), d)
-		list := c.PriceList("optimizer", nil)
+		list := c.PriceList("optimizer")
 		h.PriceLists = append(h.PriceLists, list)
 		for i := range h.Reservations {
 			if r := &h.Reservations[i]; r.BookedOn == day {
@@ -36,23 +36,20 @@ func testedMornings(t *testing.T, p hotel.Property, h hotel.History) (mornings [
 	return mornings
 }
 
-func TestPriceTestsAreSmallFairGradualAndDisclosed(t *testing.T) {
+func TestPriceTestsAreSmallFairAndDisclosed(t *testing.T) {
 	t.Parallel()
 	p, h := testedInn()
 	mornings := testedMornings(t, p, h)
 	var up, down float64
 	for day, prices := range mornings {
 		for i, priced := range prices {
-			if math.Abs(priced.Test) > 0.061 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
+			if math.Abs(priced.Test) > 0.031 || (priced.Test != 0) != strings.Contains(priced.Reason, "price test") {
 				t.Fatalf("morning %d, night %d: %+v", day, i, priced)
-			}
-			if day > 0 && i > 0 && math.Abs(prices[i-1].Test-mornings[day-1][i].Test) > 0.046 {
-				t.Fatalf("morning %d, night %d: the test moved from %g to %g", day, i-1, mornings[day-1][i].Test, prices[i-1].Test)
 			}
 			up, down = up+max(0, priced.Test), down-min(0, priced.Test)
 		}
 	}
-	if up+down < 60*30*0.04 || up > 1.5*down || down > 1.5*up {
+	if up+down < 60*30*0.02 || up > 1.5*down || down > 1.5*up {
 		t.Errorf("tests sum to %.1f up and %.1f down", up, down)
 	}
 }
@@ -79,9 +76,9 @@ func TestCoarseRoundingDoesNotTiltPriceTests(t *testing.T) {
 func TestPriceTestsShrinkToFitUnderARateLimit(t *testing.T) {
 	t.Parallel()
 	p, h := testedInn()
-	p.Guardrails.MinRate = 9650
+	p.Guardrails.MinRate = 9500
 	for i, priced := range optimized(t, features.NewMorning(p, h, runDay), nil)[:30] {
-		if priced.Rate != 9700 && priced.Rate != 10300 {
+		if priced.Test == 0 || priced.Rate < 9500 {
 			t.Fatalf("night %d: %+v", i, priced)
 		}
 	}

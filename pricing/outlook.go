@@ -1,12 +1,14 @@
 package pricing
 
 import (
-	"cmp"
 	"fmt"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pricer/features"
+	"pricer/hotel"
 	"pricer/models/demand"
-	"pricer/models/pace"
 	"pricer/models/response"
 )
 
@@ -22,105 +24,62 @@ type Outlook struct {
 	Surviving float64 `json:"surviving"`
 	// Unconstrained is what the night would sell at base BAR with no limit on rooms.
 	Unconstrained float64 `json:"unconstrained"`
+	// Held and Pickup share Rooms among the kinds of business: those on the books that will stay, and those to come.
+	Held   [hotel.Kinds]float32 `json:"held,omitzero"`
+	Pickup [hotel.Kinds]float32 `json:"pickup,omitzero"`
 }
 
-// Demand is what one property has learned about its own guests. A model that is
-// nil could not be fitted, and the zero Demand has learned nothing.
+// Demand is what one property has learned about its own guests. The zero Demand has learned nothing.
 type Demand struct {
-	Forecast *demand.Model      `json:"forecast"`
-	Pace     *pace.Model        `json:"pace"`
-	Evidence *response.Evidence `json:"evidence"`
-	// Response is the price elasticity as believed when the models were trained.
+	// Model is nil if it could not be fitted.
+	Model *demand.Model `json:"model"`
+	// Response is the price elasticity as believed when the model was fitted.
 	Response *response.Estimate `json:"response"`
-	// Failed says why each missing model could not be fitted.
+	// Failed says why the model could not be fitted.
 	Failed []string `json:"failed,omitempty"`
 }
 
-// TrainResponse fits unconstrained demand and price response, which is all that
-// Pairs needs; WithForecast completes it. A model that fails is recorded as
-// failed, and the others stand.
-func TrainResponse(m *features.Morning) *Demand {
-	d := &Demand{}
-	d.attempt("unconstrained demand", func() error {
-		fitted := &Demand{Pace: pace.Guess(m.Property.Rooms), Evidence: &response.Evidence{}}
-		fitted.Pace = fitted.Pace.Refit(m, &fitted.belief(m).Guests)
-		d.attempt("price response", func() error {
-			evidence, err := response.Weigh(fitted.Pace.Trials(m))
-			fitted.Evidence = cmp.Or(evidence, fitted.Evidence)
-			return err
-		})
-		fitted.Evidence.Own = fitted.Pace.OwnSlope(m, &fitted.belief(m).Guests)
-		if len(m.PriceLists) > 0 {
-			fitted.Pace = fitted.Pace.Refit(m, &fitted.belief(m).Guests)
-		}
-		d.Pace, d.Evidence, d.Response = fitted.Pace, fitted.Evidence, new(fitted.belief(m).Estimate())
-		return nil
-	})
-	return d
-}
-
-// WithForecast returns d with the forecast of final rooms fitted too.
-func (d Demand) WithForecast(m *features.Morning) *Demand {
-	d.attempt("the forecast", func() error {
-		forecast, err := demand.Fit(m)
-		if err == nil {
-			d.Forecast = forecast
-		}
-		return err
-	})
-	return &d
-}
-
-func (d *Demand) attempt(model string, fit func() error) {
+// TrainDemand fits the model of demand. If that fails, the result says why.
+func TrainDemand(m *features.Morning) (d *Demand) {
 	defer func() {
 		if fault := recover(); fault != nil { // gonum reports bad numbers by panicking
-			d.Failed = append(d.Failed, fmt.Sprintf("%s could not be fitted: %v", model, fault))
+			d = &Demand{Failed: []string{fmt.Sprintf("demand could not be fitted: %v", fault)}}
 		}
 	}()
-	if err := fit(); err != nil {
-		d.Failed = append(d.Failed, fmt.Sprintf("%s could not be fitted: %v", model, err))
+	model, err := demand.Fit(m)
+	if err != nil {
+		return &Demand{Failed: []string{"demand could not be fitted: " + err.Error()}}
 	}
+	return &Demand{Model: model, Response: new(model.Belief(m.Property.Elasticity, 1).Estimate())}
 }
 
-// prior returns the prior's mean elasticity: the hotel's own figure, if it has one.
-func (d *Demand) prior(own float64) float64 { return cmp.Or(own, response.Usual*d.Pace.Rationing.Mean) }
-
-func (d *Demand) belief(m *features.Morning) *response.Belief {
-	return d.Evidence.Believe(d.prior(m.Property.Elasticity))
+func (d *Demand) failure() string {
+	if len(d.Failed) == 0 {
+		return "run with retrain"
+	}
+	return strings.Join(d.Failed, "; ")
 }
 
-// outlook forecasts that many nights from m.AsOf on.
-func (d *Demand) outlook(m *features.Morning, nights int) []Outlook {
+// forecast returns the demand for that many nights from m.AsOf on, and what they will end with.
+func (d *Demand) forecast(m *features.Morning, nights int) ([]demand.Night, []Outlook) {
 	outlook := make([]Outlook, nights)
-	for i, f := range d.finalRooms(m, nights) {
-		outlook[i] = Outlook{Known: f.Known, Rooms: f.Rooms, Low: f.Low, High: f.High, Surviving: f.Surviving, Unconstrained: f.Rooms}
+	if d.Model == nil {
+		return nil, outlook
 	}
-	if d.Pace == nil {
-		return outlook
-	}
-	for i, n := range d.Pace.Forecast(m, nights, &d.belief(m).Guests) {
-		if o := &outlook[i]; o.Known {
-			beyond := n.Staying(float64(m.Rooms(m.AsOf.Add(i), m.AsOf))) - float64(m.Property.Rooms)
-			o.Unconstrained += max(0, n.TurnedAway) + max(0, beyond)
+	guests := &d.Model.Belief(m.Property.Elasticity, 1).Guests
+	forecast := d.Model.Forecast(m, nights, guests)
+	for i, f := range d.Model.Finals(m, forecast, guests) {
+		o, n := &outlook[i], &forecast[i]
+		if !f.Known {
+			continue
+		}
+		*o = Outlook{Known: true, Rooms: f.Rooms, Low: f.Low, High: f.High, Surviving: min(f.Rooms, floats.Sum(f.Held[:])),
+			Unconstrained: max(f.Rooms, n.Unconstrained()+n.TurnedAway)}
+		for kind := range hotel.Kinds {
+			o.Held[kind], o.Pickup[kind] = float32(f.Held[kind]), float32(f.Pickup[kind])
 		}
 	}
-	return outlook
-}
-
-// finalRooms falls back on additive pickup when there is no forecast model.
-func (d *Demand) finalRooms(m *features.Morning, nights int) []demand.Forecast {
-	if d.Forecast != nil {
-		return d.Forecast.Forecast(m, nights)
-	}
-	forecasts := make([]demand.Forecast, nights)
-	for i := range forecasts {
-		night := m.AsOf.Add(i)
-		if rooms := m.PickupForecast(night, m.AsOf); rooms != nil {
-			forecasts[i] = demand.Forecast{Known: true, Rooms: *rooms, Low: *rooms, High: *rooms,
-				Surviving: min(*rooms, float64(m.Rooms(night, m.AsOf)))}
-		}
-	}
-	return forecasts
+	return forecast, outlook
 }
 
 // elasticity returns the estimate for factor 6, or nil while it is not clearly

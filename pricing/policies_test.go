@@ -25,8 +25,8 @@ var runDay = hotel.NewDate(2026, 6, 1)
 func wholeRun(t *testing.T, p hotel.Property, h hotel.History, asOf hotel.Date) (pricing.Run, *pricing.Calendar) {
 	t.Helper()
 	run := pricing.Run{Morning: features.NewMorning(p, h, asOf), Table: zakrules.Default()}
-	demand := pricing.TrainResponse(run.Morning)
-	run.Models = &pricing.Models{Demand: demand.WithForecast(run.Morning), Expert: pricing.TrainExpert(pricing.Pairs(run.Morning, run.Table, demand, 1000))}
+	demand := pricing.TrainDemand(run.Morning)
+	run.Models = &pricing.Models{Demand: demand, Expert: pricing.TrainExpert(pricing.Pairs(run.Morning, run.Table, demand, 1000))}
 	return run, mustPrice(t, run)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
+	"pricer/models/demand"
 	"pricer/zakrules"
 )
 
@@ -31,11 +32,6 @@ func Describe(name string) Description {
 	return Description{Title: name}
 }
 
-// Describe introduces the policy to a revenue manager.
-func (Optimizer) Describe() Description {
-	return Description{"Optimiser", "Aims for the most revenue, from the forecast and the value of a room."}
-}
-
 // Situation is all that a policy may look at.
 type Situation struct {
 	Property hotel.Property
@@ -49,6 +45,9 @@ type Situation struct {
 	Outlook []Outlook
 	// Live is true when the policy's prices are the ones that guests will see.
 	Live bool
+
+	// demand is what Outlook was read from.
+	demand []demand.Night
 }
 
 // Proposal is a policy's answer for one night.

@@ -15,7 +15,7 @@ func CheckBase(m *features.Morning) error {
 		if m.BaseBAR(night).Rate != 0 {
 			continue
 		}
-		remedy := "import paid reservations booked before " + m.AsOf.String()
+		remedy := "import more paid reservations of public guests, booked before " + m.AsOf.String()
 		if n := len(m.Holds); n > 0 && m.Holds[n-1].From < m.AsOf.LastYear() {
 			remedy = fmt.Sprintf("import recent reservations (the latest was booked on %s; --as-of replays that time)", m.Holds[n-1].From)
 		}
@@ -29,7 +29,8 @@ func (r Run) situation() (*Situation, error) {
 	if err := CheckBase(m); err != nil {
 		return nil, err
 	}
-	s := &Situation{Property: m.Property, Table: r.Table, Models: r.Models, Morning: m, Outlook: r.Models.Demand.outlook(m, nights)}
+	s := &Situation{Property: m.Property, Table: r.Table, Models: r.Models, Morning: m}
+	s.demand, s.Outlook = r.Models.Demand.forecast(m, nights)
 	for i, outlook := range s.Outlook {
 		ours := features.Estimates{Elasticity: r.Models.Demand.elasticity()}
 		if outlook.Known {

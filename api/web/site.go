@@ -77,6 +77,9 @@ func routes() []route {
 		page(p+"/rules/refined", read, refinedPage),
 		form(p+"/rules/refined", write, adoptRefined, rulesPage),
 
+		page(p+"/segments", read, segmentsPage),
+		form(p+"/segments", write, declareSegment, segmentsPage),
+
 		page(p+"/models", read, modelsPage),
 		page(p+"/report", read, downloadReport),
 

@@ -82,6 +82,7 @@ var notices = map[string]string{
 	"restored":       "The earlier prices are on sale again, and the next run moves on from them.",
 	"run":            "The run’s prices are on sale.",
 	"replayed":       "The replay has finished.",
+	"segment":        "The kind is saved. The next run prices with it.",
 	"rules":          "The table is saved. The next run prices with it.",
 	"same-rules":     "The table already holds those figures, so nothing has changed.",
 	"created":        "The property is created. Next, import its reservations.",

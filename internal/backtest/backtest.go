@@ -22,6 +22,8 @@ var daysOut = [...]int{1, 7, 14, 30, 60, 90}
 const (
 	// warmUp is the least history before the first night of a default span.
 	warmUp = 28
+	// forecastNights reach well past the furthest horizon, since a night learns from those after it.
+	forecastNights = 150
 	// maxNights is the longest span.
 	maxNights = 5 * hotel.Horizon
 )
@@ -41,11 +43,11 @@ type Options struct {
 // of the nightly run and only what was known on each morning. The report is the
 // same however many cores share the work.
 func Run(ctx context.Context, p hotel.Property, h hotel.History, o Options) (*Report, error) {
-	h = hotel.History{Reservations: h.Reservations} // the forecast reads nothing else
-	t := trial{property: p, history: h, Options: o, final: features.NewBooks(h.Reservations, o.AsOf)}
+	t := trial{property: p, history: h, Options: o, final: features.NewMorning(p, h, o.AsOf)}
 	if err := t.settle(); err != nil {
 		return nil, err
 	}
+	t.countKinds()
 	first := t.From.Add(-slices.Max(daysOut[:]))
 	stints := make([]stint, (t.To.Sub(first)-1)/t.RefitDays+1)
 	group, ctx := errgroup.WithContext(ctx)
@@ -67,7 +69,9 @@ type trial struct {
 	Options
 	property hotel.Property
 	history  hotel.History
-	final    *features.Books
+	final    *features.Morning
+	// byKind holds the final rooms of each night from From to To.
+	byKind [][hotel.Kinds]float64
 }
 
 // settle fills in the defaults and refuses a span that cannot be scored.
@@ -96,6 +100,16 @@ func (t *trial) settle() error {
 	return nil
 }
 
+func (t *trial) countKinds() {
+	t.byKind = make([][hotel.Kinds]float64, t.To-t.From+1)
+	for i := range t.final.Holds {
+		h := &t.final.Holds[i]
+		for night := max(h.Arrival, t.From); night < min(h.Departure, t.To+1) && h.Until == features.Open; night++ {
+			t.byKind[night-t.From][h.Kind()] += float64(h.Rooms)
+		}
+	}
+}
+
 // A stint is what one fitted model said until the next replaced it.
 type stint struct {
 	calls []call
@@ -104,9 +118,10 @@ type stint struct {
 
 // A call is one night's forecast from one morning, beside the baselines'.
 type call struct {
-	horizon int // in daysOut
-	final   float64
-	demand.Forecast
+	horizon     int // in daysOut
+	final       float64
+	finalByKind [hotel.Kinds]float64
+	demand.Final
 	lastYear, recentPickup, lastYearPickup *float64
 }
 
@@ -125,10 +140,11 @@ func (t *trial) serve(ctx context.Context, first hotel.Date, s *stint) (err erro
 			}
 			s.bands = t.calibrate(model.Cancel, day)
 		}
-		forecasts := model.Forecast(m, hotel.Horizon)
+		guests := &model.Belief(t.property.Elasticity, 1).Guests
+		forecasts := model.Finals(m, model.Forecast(m, forecastNights, guests), guests)
 		for i, days := range daysOut {
 			if night := day.Add(days); t.From <= night && night <= t.To && forecasts[days].Known {
-				s.calls = append(s.calls, t.withBaselines(call{horizon: i, Forecast: forecasts[days]}, m, night))
+				s.calls = append(s.calls, t.withBaselines(call{horizon: i, Final: forecasts[days]}, m, night))
 			}
 		}
 	}
@@ -142,7 +158,7 @@ func (t *trial) withBaselines(c call, m *features.Morning, night hotel.Date) cal
 		}
 		return new(min(rooms, float64(t.property.Rooms)))
 	}
-	c.final = float64(t.final.Final(night))
+	c.final, c.finalByKind = float64(t.final.Final(night)), t.byKind[night-t.From]
 	c.lastYear = capped(float64(m.Final(night.LastYear())), m.Covers(night.LastYear(), night.LastYear()))
 	c.recentPickup = capped(m.RecentPickup(night, m.AsOf))
 	c.lastYearPickup = capped(m.LastYearPickup(night, m.AsOf))

@@ -24,7 +24,7 @@ type band struct{ rooms, expected, lost float64 }
 // calibrate scores the holds on the books on the morning of day that arrive within
 // the span. One that was later changed has no outcome of its own and is left out.
 func (t *trial) calibrate(model *cancel.Model, day hotel.Date) (sums [bands]band) {
-	for r := range model.Risks(t.final, day) {
+	for r := range model.Risks(t.final.Books, day) {
 		changed := r.Until != features.Open && !r.Lost
 		if changed || !r.On(day) || r.Arrival < max(day, t.From) || r.Arrival > t.To {
 			continue

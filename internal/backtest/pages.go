@@ -9,7 +9,8 @@ import (
 // Pages lays the report out as tables: the errors, then the cancellations.
 func (r *Report) Pages() []sheet.Page {
 	errors := sheet.Page{Name: "Forecast error in rooms", Header: []string{
-		"days_out", "nights", "forecast_mae", "last_year_mae", "recent_pickup_mae", "last_year_pickup_mae", "bias", "coverage", "width"}}
+		"days_out", "nights", "forecast_mae", "last_year_mae", "recent_pickup_mae", "last_year_pickup_mae", "bias", "coverage", "width",
+		"public_mae", "yieldable_mae", "contract_mae", "group_mae"}}
 	for _, h := range r.Horizons {
 		errors.Rows = append(errors.Rows, h.row(sheet.Int(h.DaysOut), sheet.Int(h.Nights)))
 	}

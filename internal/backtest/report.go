@@ -36,12 +36,17 @@ type Scores struct {
 	Bias           *float64 `json:"bias" doc:"Mean of forecast less final rooms."`
 	Coverage       *float64 `json:"coverage" doc:"Share of nights that ended inside the 80% interval."`
 	Width          *float64 `json:"width" doc:"Mean width of the interval."`
+	Public         *float64 `json:"public_mae" doc:"Mean absolute error of the forecast of public rooms."`
+	Yieldable      *float64 `json:"yieldable_mae"`
+	Contract       *float64 `json:"contract_mae"`
+	Group          *float64 `json:"group_mae"`
 }
 
-const scores = 7
+const scores = 11
 
 func (s *Scores) all() [scores]**float64 {
-	return [...]**float64{&s.Forecast, &s.LastYear, &s.RecentPickup, &s.LastYearPickup, &s.Bias, &s.Coverage, &s.Width}
+	return [...]**float64{&s.Forecast, &s.LastYear, &s.RecentPickup, &s.LastYearPickup, &s.Bias, &s.Coverage, &s.Width,
+		&s.Public, &s.Yieldable, &s.Contract, &s.Group}
 }
 
 // mean averages each score over the entries that have it.
@@ -67,6 +72,9 @@ func (c *call) scores() Scores {
 		}
 		return new(math.Abs(*rooms - c.final))
 	}
+	of := func(kind hotel.Kind) *float64 {
+		return new(math.Abs(c.Held[kind] + c.Pickup[kind] - c.finalByKind[kind]))
+	}
 	inside := 0.0
 	if c.Low <= c.final && c.final <= c.High {
 		inside = 1
@@ -74,6 +82,7 @@ func (c *call) scores() Scores {
 	return Scores{
 		Forecast: miss(&c.Rooms), LastYear: miss(c.lastYear), RecentPickup: miss(c.recentPickup), LastYearPickup: miss(c.lastYearPickup),
 		Bias: new(c.Rooms - c.final), Coverage: &inside, Width: new(c.High - c.Low),
+		Public: of(hotel.Public), Yieldable: of(hotel.Yieldable), Contract: of(hotel.Contract), Group: of(hotel.Group),
 	}
 }
 

@@ -24,6 +24,7 @@ type pricerCommands struct {
 	Import       importCommand       `cmd:"" help:"Import reservations, rates, forecasts, decisions or rules from a file."`
 	Imports      importsCommand      `cmd:"" help:"List and undo imports."`
 	Mappings     mappingsCommand     `cmd:"" help:"List and remove what imports remember about a hotel's files."`
+	Segments     segmentsCommand     `cmd:"" help:"List the market segments, and declare their kinds of business."`
 	Rules        rulesCommand        `cmd:"" help:"Print the rule table, or restore an earlier one."`
 	Rates        ratesCommand        `cmd:"" help:"Print a property's rates."`
 	Publications publicationsCommand `cmd:"" help:"List what was on sale, restore it, and approve or reject new prices."`

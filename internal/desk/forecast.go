@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"math"
 
 	"pricer/db"
 	"pricer/hotel"
@@ -28,6 +29,25 @@ type NightForecast struct {
 	High          *float64   `json:"high" example:"180"`
 	Surviving     *float64   `json:"surviving" example:"149.2" doc:"The part of the books that is expected to stay."`
 	Unconstrained *float64   `json:"unconstrained" example:"171.4" doc:"What the night would sell with no limit on rooms."`
+	ByKind        *ByKind    `json:"by_kind,omitempty" doc:"The final rooms of each kind of business."`
+}
+
+// ByKind holds rooms for each kind of business.
+type ByKind struct {
+	Public    float64 `json:"public" example:"96.3"`
+	Yieldable float64 `json:"yieldable" example:"41"`
+	Contract  float64 `json:"contract" example:"12.5"`
+	Group     float64 `json:"group" example:"21.6"`
+}
+
+// byKind returns nil for a night that was not forecast by kind.
+func byKind(o *pricing.Outlook) *ByKind {
+	rooms := func(kind hotel.Kind) float64 { return math.Round(1000*float64(o.Held[kind]+o.Pickup[kind])) / 1000 }
+	kinds := ByKind{rooms(hotel.Public), rooms(hotel.Yieldable), rooms(hotel.Contract), rooms(hotel.Group)}
+	if kinds == (ByKind{}) && o.Rooms > 0 {
+		return nil
+	}
+	return &kinds
 }
 
 // Forecast returns the forecast that priced a snapshot's nights.
@@ -44,6 +64,7 @@ func (d *Desk) Forecast(ctx context.Context, s *serving.Snapshot, span hotel.Spa
 		n := NightForecast{Date: night.State.Date, DaysOut: night.State.DaysOut, OnBooks: night.State.RoomsTY}
 		if o := night.Outlook; o.Known {
 			n.Rooms, n.Low, n.High, n.Surviving, n.Unconstrained = &o.Rooms, &o.Low, &o.High, &o.Surviving, &o.Unconstrained
+			n.ByKind = byKind(&o)
 		}
 		f.Nights = append(f.Nights, n)
 	}

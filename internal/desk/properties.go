@@ -120,8 +120,9 @@ func differences(was, now hotel.Property) (string, error) {
 		text, err := json.Marshal(struct {
 			Settings
 			Products
-			Events []hotel.Event `json:"events,omitempty"`
-		}{SettingsOf(p), ProductsOf(p), p.Events})
+			Events   []hotel.Event   `json:"events,omitempty"`
+			Segments []hotel.Segment `json:"segments,omitempty"`
+		}{SettingsOf(p), ProductsOf(p), p.Events, p.Segments})
 		if err == nil {
 			err = json.Unmarshal(text, &fields[i])
 		}

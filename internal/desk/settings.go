@@ -90,10 +90,10 @@ func (s Settings) Merge(p *hotel.Property) (err error) {
 }
 
 // Replace is Merge with the default for each setting that s leaves out. The
-// property's events, room types and rate plans stay.
+// property's events, segments, room types and rate plans stay.
 func (s Settings) Replace(p *hotel.Property) error {
 	fresh := hotel.NewProperty(p.ID)
-	fresh.Events, fresh.RoomTypes, fresh.RatePlans = p.Events, p.RoomTypes, p.RatePlans
+	fresh.Events, fresh.RoomTypes, fresh.RatePlans, fresh.Segments = p.Events, p.RoomTypes, p.RatePlans, p.Segments
 	*p = fresh
 	return s.Merge(p)
 }

@@ -89,7 +89,7 @@ func (s *site) checkWhole(id string) (asOf hotel.Date) {
 		check(s.t, err)
 		runs, err := tx.Runs(ctx, 1)
 		check(s.t, err)
-		want := calendar.PriceList(served.Policy, nil)
+		want := calendar.PriceList(served.Policy)
 		for _, o := range overrides {
 			want.Rates[o.Date-want.AsOf] = o.Price(want.Base[o.Date-want.AsOf])
 		}

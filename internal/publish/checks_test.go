@@ -27,7 +27,7 @@ func published(t *testing.T, m *features.Morning) baseline {
 	if err != nil {
 		t.Fatal(err)
 	}
-	list := c.PriceList("zak", nil)
+	list := c.PriceList("zak")
 	return baseline{prices: &hotel.Publication{PriceList: list, Recommended: list}, calendar: c}
 }
 

@@ -63,7 +63,7 @@ func (g *Gate) submit(ctx context.Context, run *db.Run, c *pricing.Calendar) err
 
 func candidateOf(run db.Run, c *pricing.Calendar) (*hotel.Publication, error) {
 	p := &hotel.Publication{
-		Recommended: c.PriceList(c.Live, nil), Run: run.ID, Policy: c.Live, ReadAt: run.ReadAt, Day: run.AsOf, Cause: run.Cause,
+		Recommended: c.PriceList(c.Live), Run: run.ID, Policy: c.Live, ReadAt: run.ReadAt, Day: run.AsOf, Cause: run.Cause,
 		Replay: run.Replay && !run.Scheduled, // a scheduled run that the queue carried past midnight is only late
 	}
 	return p, c.CheckSellable(c.Live)

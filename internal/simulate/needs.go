@@ -19,9 +19,7 @@ const (
 	Everything Needs = iota
 	Books            // only the rooms held for nights to come
 	History          // the records, and no model
-	Forecast         // the forecast of final rooms
-	Response         // unconstrained demand and price response
-	State            // both, which the six factors need
+	Demand           // the model of demand
 )
 
 func needsOf(p pricing.Policy) Needs {
@@ -32,13 +30,11 @@ func needsOf(p pricing.Policy) Needs {
 		if !p.forecast {
 			return Books
 		}
-		return Forecast
+		return Demand
 	case textbook:
 		return History
-	case pricing.Zak:
-		return State
-	case pricing.Optimizer:
-		return Response
+	case pricing.Zak, pricing.Optimizer:
+		return Demand
 	default:
 		return Everything
 	}
@@ -63,11 +59,8 @@ func (n Needs) of(m *market.Market, h *market.Hotel) hotel.History {
 
 func (n Needs) train(m *features.Morning, table *zakrules.Table, policy pricing.Policy) *pricing.Models {
 	models := &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}
-	if n == Response || n == State || n == Everything {
-		models.Demand = pricing.TrainResponse(m)
-	}
-	if n == Forecast || n == State || n == Everything {
-		models.Demand = models.Demand.WithForecast(m)
+	if n == Demand || n == Everything {
+		models.Demand = pricing.TrainDemand(m)
 	}
 	if n == Everything {
 		models.Expert = pricing.TrainExpert(pricing.Pairs(m, table, models.Demand, pairLimit), policy)

@@ -15,7 +15,7 @@ import (
 // until they have paid its rates, as the property's own setting says.
 func Like(m *features.Morning, table *zakrules.Table) (Options, error) {
 	elasticity := cmp.Or(m.Property.Elasticity, response.Usual)
-	if d := pricing.TrainResponse(m); d.Response != nil && (m.Property.Elasticity == 0 || d.Evidence.Bookings > 0) {
+	if d := pricing.TrainDemand(m); d.Response != nil && (m.Property.Elasticity == 0 || d.Model.Evidence.Bookings > 0) {
 		elasticity = d.Response.Elasticity
 	}
 	calibrated, err := market.Calibrate(m, elasticity)

@@ -83,7 +83,7 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 		if failed := calendar.Sheet(policy.Name()).Failed; failed != "" {
 			return nil, errors.New(failed) // or the table's revenue would pass for the policy's
 		}
-		h.Publish(calendar.PriceList(policy.Name(), nil))
+		h.Publish(calendar.PriceList(policy.Name()))
 		h.TradeUntil(h.Today + 1)
 		run.Previous = calendar
 		if err := ctx.Err(); err != nil {

@@ -116,8 +116,8 @@ func (c *inn) optimum() float64 {
 }
 
 // earned is the revenue of pricing against the room values of solve, called afresh in every state.
-func (c *inn) earned(solve func(*Problem) []float64) float64 {
-	menu := plainMenu(response.NewCurve(c.sales), 0, lowest, highest)
+func (c *inn) earned(solve func(Problem) []float64) float64 {
+	menu := plainMenu(response.NewCurve(c.sales), lowest, highest)
 	return c.revenue(func(left int, f free, _ func([3]float64) float64) (prices [3]float64) {
 		for n, value := range solve(c.problem(left, f, menu)) {
 			prices[n] = menu.Price(value)
@@ -126,11 +126,11 @@ func (c *inn) earned(solve func(*Problem) []float64) float64 {
 	})
 }
 
-func (c *inn) problem(left int, f free, menu *Menu) *Problem {
+func (c *inn) problem(left int, f free, menu *Menu) Problem {
 	const stages = 8
-	p := &Problem{Rooms: float64(c.rooms)}
+	var p Problem
 	for n := range c.nights {
-		night := Night{Base: 1, Free: float64(f[n]), Lump: 1, Before: make([]float64, 2), After: make([]float64, 2)}
+		night := Night{Rate: 1, Rooms: float64(c.rooms), Books: float64(c.rooms - f[n]), Shows: 1, Dispersion: 1, Before: make([]float64, 2), After: make([]float64, 2)}
 		demand := 0.0
 		for _, s := range c.stays {
 			if s.first <= n && n < s.first+s.nights {
@@ -144,7 +144,7 @@ func (c *inn) problem(left int, f free, menu *Menu) *Problem {
 			periods := float64(left) / stages
 			night.Periods = append(night.Periods, Period{Demand: demand * periods / float64(c.periods), Hazard: c.cancel * periods, Menu: *menu})
 		}
-		p.Nights = append(p.Nights, night)
+		p = append(p, night)
 	}
 	return p
 }
@@ -169,7 +169,7 @@ func TestEarns99PercentOfTheExactOptimum(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			optimum := c.optimum()
-			share, fluid := c.earned(Default().Solve)/optimum, c.earned((*Problem).Fluid)/optimum
+			share, fluid := c.earned(Default().values)/optimum, c.earned(Problem.Fluid)/optimum
 			t.Logf("%.2f%% of the optimum; the fluid value earns %.2f%%", 100*share, 100*fluid)
 			if share < 0.99 || share > 1.0005 || share <= fluid {
 				t.Errorf("earned %.4f of the optimum, and the fluid value %.4f", share, fluid)
@@ -179,6 +179,14 @@ func TestEarns99PercentOfTheExactOptimum(t *testing.T) {
 }
 
 // plainMenu returns the menu of a night whose guests follow the curve as it is.
-func plainMenu(curve *response.Curve, cost, low, high float64) *Menu {
-	return &Menu{Prices: NewPrices(curve), Sensitivity: 1, Cost: cost, Low: low, High: high}
+func plainMenu(curve *response.Curve, low, high float64) *Menu {
+	return &Menu{Prices: NewPrices(curve), Sensitivity: 1, Low: low, High: high}
+}
+
+// values reads each night's curve at its books.
+func (s Solver) values(p Problem) (values []float64) {
+	for i, curve := range s.Solve(p) {
+		values = append(values, curve.Value(p[i].Books))
+	}
+	return values
 }

@@ -6,8 +6,6 @@ const (
 	// The best price is tabulated at every costStep from leastCost.
 	costs               = 256
 	leastCost, costStep = -5.0, 0.04
-	// maxValue is the most that a room is taken to be worth.
-	maxValue = 5.0
 )
 
 // Prices holds, for each cost of a room, the price x that maximises
@@ -43,17 +41,12 @@ type Menu struct {
 	// Sensitivity stretches the curve: this night's guests feel a move of 10% as
 	// one of Sensitivity × 10%.
 	Sensitivity float64
-	// Cost is charged for each room sold, on top of its value.
-	Cost      float64
-	Low, High float64
+	Low, High   float64
 }
-
-// CostAtBase returns the cost per room at which base BAR is the best price for guests of that elasticity.
-func CostAtBase(elasticity float64) float64 { return 1 - 1/elasticity }
 
 // Price returns the best price between Low and High when a room is worth value.
 func (m *Menu) Price(value float64) float64 {
-	at := (response.Felt(m.Cost+value, m.Sensitivity) - leastCost) * (1 / costStep)
+	at := (response.Stretch(value, m.Sensitivity) - leastCost) * (1 / costStep)
 	felt := m.best[0]
 	if at >= costs-1 {
 		felt = m.best[costs-1]
@@ -70,8 +63,13 @@ func (m *Menu) Price(value float64) float64 {
 	}
 }
 
-// buys returns the share of demand at base BAR that buys at a price.
-func (m *Menu) buys(price float64) float64 { return m.curve.Sales(response.Felt(price, m.Sensitivity)) }
+// Sales returns the share of demand at base BAR that buys at a price.
+func (m *Menu) Sales(price float64) float64 {
+	return m.curve.Sales(response.Stretch(price, m.Sensitivity))
+}
 
-// sales returns the share that buys when a room is worth value.
-func (m *Menu) sales(value float64) float64 { return m.buys(m.Price(value)) }
+// Margin returns what one room of demand at base BAR earns above value, at the best price.
+func (m *Menu) Margin(value float64) float64 {
+	price := m.Price(value)
+	return m.Sales(price) * (price - value)
+}

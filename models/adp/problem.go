@@ -2,31 +2,33 @@
 // programming, after Sandjai Bhulai's lecture "Big data decision making".
 //
 // The value of the rooms left after today's sales, the post-decision state, is
-// taken to be a sum over nights of concave piecewise-linear functions. A stay is
-// worth selling by as much as it pays above the slopes of its nights.
+// taken to be a sum over nights of concave piecewise-linear functions Vₙ. With x rooms free and
+// the slope v = Vₙ(x) - Vₙ(x-1), each moment before the night adds to Vₙ(x)
+//
+//	λ maxₚ sales(p)(p - v) + Σₖ λₖ(rₖ - v) + μ (rooms - x)(Vₙ(x+1) - Vₙ(x))
+//
+// for public demand λ, demand λₖ at the fixed rates rₖ, and cancellations μ. A longer
+// stay is worth selling by as much as it pays above the slopes of all its nights.
 package adp
 
 import "math"
 
 // Problem is a run of consecutive nights.
-type Problem struct {
-	Rooms  float64
-	Nights []Night
-}
+type Problem []Night
 
 // Night is one night's rooms and the demand for them.
 type Night struct {
-	// Base is the night's base BAR, in any one unit for all nights.
-	Base float64
-	// Free is the number of rooms that are not on the books.
-	Free float64
-	// Periods count back from the night: the last of them starts today. Periods
-	// of one index are taken to be simultaneous on neighbouring nights.
+	// Rate is what the public pays at base BAR, in any one unit for all nights. Prices and values are multiples of it.
+	Rate         float64
+	Rooms, Books float64
+	// Periods count back from the night: the last of them starts today.
 	Periods []Period
-	// Lump is the variance of the demand to come over its mean, 1 if it is
-	// Poisson. Demand is modelled as arriving in lumps of that many rooms.
-	Lump float64
-	// Alone is the share of the night's bookings that are for no other night.
+	// Shows is the share of the last day's books that turns up.
+	Shows float64
+	// Dispersion is the variance of the demand to come over its mean, 1 if it is
+	// Poisson. Demand is modelled as arriving in batches of that many rooms.
+	Dispersion float64
+	// Alone is the share of the night's public bookings that are for no other night.
 	// Before[j] and After[j] are the shares that also hold the night j+1 away.
 	Alone         float64
 	Before, After []float64
@@ -34,27 +36,28 @@ type Night struct {
 
 // Period is a stretch of the time in which a night is on sale.
 type Period struct {
-	// Demand is the rooms that would be booked in it at base BAR.
+	// Demand is the rooms that the public would book in it at base BAR.
 	Demand float64
+	Menu   Menu
+	// Fixed is the rooms that would be booked at fixed rates, and Rate their mean.
+	Fixed, Rate float64
 	// Hazard is the cancellation rate summed over it: exp(-Hazard) of the books last it out.
 	Hazard float64
-	Menu   Menu
 }
 
-// Fluid returns each night's room value, as a multiple of its base, if demand
-// were certain and every stay one night: the least value at which the rooms
-// expected to stay fit into the hotel.
-func (p *Problem) Fluid() []float64 {
+// Fluid returns each night's room value if demand were certain and every stay one
+// night: the least value at which the rooms expected to stay fit into the hotel.
+func (p Problem) Fluid() []float64 {
 	const halvings = 16
-	worth := make([]float64, len(p.Nights))
-	for i := range p.Nights {
-		n := &p.Nights[i]
-		if n.staying(p.Rooms, 0) <= p.Rooms {
+	worth := make([]float64, len(p))
+	for i := range p {
+		n := &p[i]
+		if n.staying(0) <= n.Rooms {
 			continue
 		}
-		low, high := 0.0, maxValue
+		low, high := 0.0, n.highest()
 		for range halvings {
-			if middle := (low + high) / 2; n.staying(p.Rooms, middle) > p.Rooms {
+			if middle := (low + high) / 2; n.staying(middle) > n.Rooms {
 				low = middle
 			} else {
 				high = middle
@@ -65,12 +68,21 @@ func (p *Problem) Fluid() []float64 {
 	return worth
 }
 
-// staying returns the final rooms expected if a room is priced at value throughout.
-func (n *Night) staying(rooms, value float64) float64 {
+// highest returns the most that a room can earn.
+func (n *Night) highest() float64 { return n.Periods[0].Menu.High }
+
+// staying returns the last day's books that are expected if a room is priced at value throughout.
+func (n *Night) staying(value float64) float64 {
 	sold, hazard := 0.0, 0.0
-	for _, period := range n.Periods {
-		sold += period.Demand * period.Menu.sales(value) * math.Exp(-hazard-period.Hazard/2)
-		hazard += period.Hazard
+	for i := range n.Periods {
+		p := &n.Periods[i]
+		sold += p.rooms(value) * math.Exp(-hazard-p.Hazard/2)
+		hazard += p.Hazard
 	}
-	return sold + (rooms-n.Free)*math.Exp(-hazard)
+	return sold + n.Books*math.Exp(-hazard)
+}
+
+// rooms returns those that are booked in the period if a room is priced at value.
+func (p *Period) rooms(value float64) float64 {
+	return p.Demand*p.Menu.Sales(p.Menu.Price(value)) + p.Fixed
 }

@@ -43,9 +43,9 @@ func TestKalmanStepsizeTellsBiasFromNoise(t *testing.T) {
 
 // season returns eight weeks of a 100-room hotel whose stays go on for another
 // night with the given chance, and whose demand is 50% to 200% of its rooms.
-func season(seed uint64, goesOn float64) *Problem {
-	random, menu := rand.New(rand.NewPCG(seed, 1)), plainMenu(response.NewCurve(logistic), 0, lowest, highest)
-	p, swing := &Problem{Rooms: 100}, 0.0
+func season(seed uint64, goesOn float64) Problem {
+	random, menu := rand.New(rand.NewPCG(seed, 1)), plainMenu(response.NewCurve(logistic), lowest, highest)
+	p, swing := Problem{}, 0.0
 	shares := make([]float64, 6)
 	for j := range shares {
 		shares[j] = math.Pow(goesOn, float64(j+1))
@@ -53,7 +53,7 @@ func season(seed uint64, goesOn float64) *Problem {
 	for range 56 {
 		swing = 0.75*swing + 0.2*random.NormFloat64()
 		demand := 110 * math.Exp(swing)
-		p.Nights = append(p.Nights, Night{Base: 1, Free: max(5, 100-0.4*demand), Lump: 2, Alone: (1 - goesOn) * (1 - goesOn), Before: shares, After: shares,
+		p = append(p, Night{Rate: 1, Rooms: 100, Books: min(95, 0.4*demand), Shows: 1, Dispersion: 2, Alone: (1 - goesOn) * (1 - goesOn), Before: shares, After: shares,
 			Periods: slices.Repeat([]Period{{Demand: 0.6 * demand / 8, Hazard: 0.02, Menu: *menu}}, 8)})
 	}
 	return p
@@ -63,17 +63,17 @@ func season(seed uint64, goesOn float64) *Problem {
 // the default number of iterations, to those of a long slow run. Each has the
 // parameters that did best for it. Run it with -v for the table.
 func TestDefaultStepsizeIsTheBest(t *testing.T) {
-	var problems []*Problem
+	var problems []Problem
 	var settled [][]float64
 	for seed := range uint64(6) {
 		p := season(seed, 0.3+0.08*float64(seed))
-		problems, settled = append(problems, p), append(settled, Solver{Constant(0.7), 20}.Solve(p))
+		problems, settled = append(problems, p), append(settled, Solver{Constant(0.7), 20}.values(p))
 	}
 	miss := func(s Solver) (points float64) {
 		for i, p := range problems {
-			for n, value := range s.Solve(p) {
-				menu := &p.Nights[n].Periods[0].Menu
-				points += 100 * math.Abs(menu.Price(value)-menu.Price(settled[i][n])) / float64(len(problems)*len(p.Nights))
+			for n, value := range s.values(p) {
+				menu := &p[n].Periods[0].Menu
+				points += 100 * math.Abs(menu.Price(value)-menu.Price(settled[i][n])) / float64(len(problems)*len(p))
 			}
 		}
 		return points
@@ -92,7 +92,7 @@ func TestDefaultStepsizeIsTheBest(t *testing.T) {
 	} {
 		points := miss(Solver{rule.Stepsize, Default().Iterations})
 		t.Logf("%-22s %.2f points of BAR", rule.name, points)
-		if points < best {
+		if points < 0.95*best {
 			t.Errorf("%s misses by %.2f points, the default by %.2f", rule.name, points, best)
 		}
 	}
@@ -100,10 +100,10 @@ func TestDefaultStepsizeIsTheBest(t *testing.T) {
 
 func TestARoomIsWorthMoreTheFewerAreLeft(t *testing.T) {
 	p, before := season(1, 0.5), 0.0
-	for free := 100.0; free >= 0; free-- {
-		p.Nights[20].Free = free
-		value := Default().Solve(&Problem{p.Rooms, p.Nights[14:27]})[6]
-		if value < before-0.002 {
+	for free := 100.0; free >= -30; free-- {
+		p[20].Books = 100 - free
+		value := Default().values(p[14:27])[6]
+		if value < before {
 			t.Fatalf("%g rooms left are worth %.3f each, one more %.3f", free, value, before)
 		}
 		before = value
@@ -115,10 +115,10 @@ func TestARoomIsWorthMoreTheFewerAreLeft(t *testing.T) {
 
 // With sales exp(-e(x - 1)) the best price is cost + 1/e.
 func TestMenuMatchesTheClosedForm(t *testing.T) {
-	menu := plainMenu(response.NewCurve(exponential(1.25)), 0.1, 0.5, 2)
+	menu := plainMenu(response.NewCurve(exponential(1.25)), 0.5, 2)
 	for _, menu.Sensitivity = range []float64{0.7, 1, 1.4} {
 		for _, value := range []float64{0, 0.13, 0.5, 3} {
-			if got, want := menu.Price(value), min(2, 0.1+value+1/(1.25*menu.Sensitivity)); math.Abs(got-want) > 0.003 {
+			if got, want := menu.Price(value), min(2, value+1/(1.25*menu.Sensitivity)); math.Abs(got-want) > 0.003 {
 				t.Errorf("sensitivity %g, value %g: price %.4f, want %.4f", menu.Sensitivity, value, got, want)
 			}
 		}

@@ -59,8 +59,8 @@ func Fit(m *features.Morning) (*Model, error) {
 
 // weight is what a hold counts for. The rooms of a block tend to go together, so
 // they share one vote, and a vote halves with each year since its stay.
-func weight(h *features.Hold, block float64, asOf hotel.Date) float64 {
-	return float64(h.Rooms) / block * math.Exp2(-float64(max(0, asOf-h.Arrival))/hotel.Year)
+func weight(h *features.Hold, asOf hotel.Date) float64 {
+	return float64(h.Rooms) / float64(h.Block) * math.Exp2(-float64(max(0, asOf-h.Arrival))/hotel.Year)
 }
 
 // daysAtRisk counts, for each profile, stage and age, the days on the books and
@@ -69,7 +69,7 @@ func daysAtRisk(books *features.Books, bookings []booking, l *layout) (trials []
 	var counts tallies[[stages][ages]struct{ days, losses float64 }]
 	for _, b := range bookings {
 		h, count := &books.Holds[b.index], counts.of(b.profile)
-		w := weight(h, b.block, books.AsOf)
+		w := weight(h, books.AsOf)
 		var last spell
 		for last = range spells(h, h.From+1, min(h.Until, h.Departure-1, books.AsOf-1)) {
 			count[last.stage][last.age].days += w * float64(last.days)
@@ -98,7 +98,7 @@ func (m *Model) outcomes(books *features.Books, bookings []booking, l *layout) (
 		if r.Arrival >= books.AsOf || (r.Until != features.Open && !r.Lost) {
 			continue
 		}
-		count, w := counts.of(r.hazards.profile), weight(r.Hold, r.Block, books.AsOf)
+		count, w := counts.of(r.hazards.profile), weight(r.Hold, books.AsOf)
 		for i, days := range landmarks {
 			if day := r.Arrival.Add(-days); r.On(day) {
 				count[i].due += w

@@ -77,46 +77,31 @@ func (v *vocabulary) levels() [attributes]int {
 	return levels
 }
 
-// booking is a hold, its profile, and the rooms of the block that it is part of.
+// booking is a hold and its profile.
 type booking struct {
 	index   int // in Books.Holds
 	profile profile
-	block   float64
 }
 
-// bookings describes the holds that depart after the given night. Holds made on
-// one day for the same stay with the same traits are a block: many systems
-// export a group as a row for each room.
+// bookings describes the holds that depart after the given night.
 func (v *vocabulary) bookings(holds []features.Hold, after hotel.Date) []booking {
 	var all []booking
-	going, blocks := make(goingRates), make(map[profile]float64)
+	going := make(goingRates)
 	for start, end := 0, 0; start < len(holds); start = end {
 		h := &holds[start]
-		for end++; end < len(holds) && sameStay(h, &holds[end]); {
+		for end++; end < len(holds) && h.SameStay(&holds[end]); {
 			end++
 		}
-		if h.Departure > after {
-			first := len(all)
-			clear(blocks)
-			for i := start; i < end; i++ {
-				p := v.traitLevels(holds[i].Traits())
-				blocks[p] += float64(holds[i].Rooms)
-				all = append(all, booking{index: i, profile: p})
-			}
-			for i := range all[first:] {
-				b := &all[first+i]
-				b.complete(&holds[b.index], blocks[b.profile], going)
-			}
+		for i := start; i < end && h.Departure > after; i++ {
+			b := booking{index: i, profile: v.traitLevels(holds[i].Traits())}
+			b.complete(&holds[i], going)
+			all = append(all, b)
 		}
 		if h.Arrival > after-hotel.Year {
 			going.add(holds[start:end])
 		}
 	}
 	return all
-}
-
-func sameStay(a, b *features.Hold) bool {
-	return a.From == b.From && a.Arrival == b.Arrival && a.Departure == b.Departure
 }
 
 func (v *vocabulary) traitLevels(t hotel.Traits) (p profile) {
@@ -126,10 +111,9 @@ func (v *vocabulary) traitLevels(t hotel.Traits) (p profile) {
 	return p
 }
 
-func (b *booking) complete(h *features.Hold, block float64, going goingRates) {
-	b.block = block
+func (b *booking) complete(h *features.Hold, going goingRates) {
 	b.profile[lead] = level(leadSteps, float64(h.Arrival-h.BookedOn))
-	b.profile[size] = level(sizeSteps, block)
+	b.profile[size] = level(sizeSteps, float64(h.Block))
 	b.profile[length] = level(lengthSteps, float64(h.Nights()))
 	b.profile[price] = level(priceSteps, going.ratio(h))
 }

@@ -12,9 +12,6 @@ import (
 // Risk is one hold under a model. It is not safe to share.
 type Risk struct {
 	*features.Hold
-	// Block is the number of rooms that were booked together with it, its own included.
-	Block float64
-
 	hazards *hazards
 }
 
@@ -92,7 +89,7 @@ func (m *Model) risks(holds []features.Hold, bookings []booking) iter.Seq[Risk] 
 				z = &hazards{weights: m.Hazard, layout: &l, profile: booking.profile, odds: math.Exp(sumOf(m.Outcome, l.attributes(nil, booking.profile)))}
 				known[booking.profile] = z
 			}
-			if !yield(Risk{&holds[booking.index], booking.block, z}) {
+			if !yield(Risk{&holds[booking.index], z}) {
 				return
 			}
 		}

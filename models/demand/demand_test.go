@@ -1,212 +1,114 @@
-package demand_test
+package demand
 
 import (
-	"encoding/json"
 	"math"
-	"reflect"
 	"slices"
 	"testing"
-	"time"
 
-	"pgregory.net/rapid"
-
-	"pricer/features"
 	"pricer/hotel"
-	"pricer/internal/hoteltest"
-	"pricer/internal/sharedtest"
-	"pricer/models/demand"
 )
 
-const opening = hoteltest.Opening
-
-func fit(t rapid.TB, m *features.Morning) *demand.Model {
+func within(t *testing.T, what string, got, want, share float64) {
 	t.Helper()
-	model, err := demand.Fit(m)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return model
-}
-
-// year fits on a morning and forecasts its year, which must be in order.
-func year(t rapid.TB, p hotel.Property, h hotel.History, asOf hotel.Date) []demand.Forecast {
-	t.Helper()
-	m := features.NewMorning(p, h, asOf)
-	forecasts := fit(t, m).Forecast(m, hotel.Horizon)
-	for i, f := range forecasts {
-		ordered := 0 <= f.Low && f.Low <= f.Rooms && f.Rooms <= f.High && f.High <= float64(p.Rooms)
-		if !ordered || !(f.Surviving >= 0) || (f.Known && f.Surviving > f.Rooms) {
-			t.Fatalf("%d days out in a hotel of %d rooms: %+v", i, p.Rooms, f)
-		}
-	}
-	return forecasts
-}
-
-// meanError scores forecasts for the nights from first on against what happened.
-func meanError(forecasts []demand.Forecast, h hotel.History, first hotel.Date) (mean float64) {
-	final := features.NewBooks(h.Reservations, hotel.MaxDate)
-	for i, f := range forecasts {
-		mean += math.Abs(f.Rooms-float64(final.Final(first.Add(i)))) / float64(len(forecasts))
-	}
-	return mean
-}
-
-func TestAnySizeAndAge(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct {
-		rooms, history int
-		within         float64 // mean error over the year, as a share of the hotel
-	}{{10, 60, 0.25}, {10, 730, 0.2}, {150, 60, 0.2}, {150, 730, 0.12}, {2000, 60, 0.2}} {
-		p, h := hoteltest.Hotel{Seed: 11, Rooms: c.rooms, Nights: c.history + hotel.Horizon, Demand: 0.6, Swing: 0.2, NoTraits: true}.Make()
-		asOf := opening.Add(c.history)
-		if got := meanError(year(t, p, h, asOf), h, asOf) / float64(c.rooms); got > c.within {
-			t.Errorf("%d rooms after %d nights: error %.2f of the hotel, want at most %v", c.rooms, c.history, got, c.within)
-		}
+	if math.Abs(got-want) > share*want {
+		t.Errorf("%s is %.3f, want %.3f within %.0f%%", what, got, want, 100*share)
 	}
 }
 
-func TestTooLittleHistoryIsUnknown(t *testing.T) {
-	t.Parallel()
-	p, h := hoteltest.Hotel{Seed: 1, Rooms: 30, Nights: 100, Demand: 0.6}.Make()
-	for name, asOf := range map[string]hotel.Date{"no books": hotel.MinDate, "not open": opening - 5, "first week": opening + 7, "long gone": opening + 3000} {
-		if slices.ContainsFunc(year(t, p, h, asOf), func(f demand.Forecast) bool { return f.Known }) {
-			t.Errorf("%s: a night is known", name)
-		}
-	}
-}
-
-func TestNothingFromTheFutureReachesAForecast(t *testing.T) {
-	t.Parallel()
-	city := hoteltest.City(3)
-	city.Rooms = 60
-	p, h := city.Make()
-	asOf := opening + 450
-	var then hotel.History
-	for _, r := range h.Reservations {
-		if r.CancelledOn >= asOf {
-			r.Status, r.CancelledOn = hotel.Confirmed, 0
-		}
-		if r.BookedOn < asOf {
-			then.Reservations = append(then.Reservations, r)
-		}
-	}
-	slices.Reverse(then.Reservations)
-	if !slices.Equal(year(t, p, h, asOf), year(t, p, then, asOf)) {
-		t.Error("later bookings and cancellations, or the order of rows, changed the forecast")
-	}
-}
-
-func TestStoredModelServesALaterMorning(t *testing.T) {
-	t.Parallel()
-	p, h := hoteltest.Hotel{Seed: 2, Rooms: 60, Nights: 600, Demand: 0.7, Swing: 0.3, Groups: 0.1}.Make()
-	model, stored := fit(t, features.NewMorning(p, h, opening+450)), new(demand.Model)
-	text, err := json.Marshal(model)
-	if err != nil || json.Unmarshal(text, stored) != nil || !reflect.DeepEqual(model, stored) {
-		t.Fatalf("the model did not survive JSON: %v", err)
-	}
-	later := features.NewMorning(p, h, opening+457)
-	stale, fresh := stored.Forecast(later, 90), year(t, p, h, later.AsOf)
-	if !slices.Equal(stale, model.Forecast(later, hotel.Horizon)[:90]) {
-		t.Error("asking for fewer nights changed them")
-	}
-	for i := range stale {
-		if math.Abs(stale[i].Rooms-fresh[i].Rooms) > 3 {
-			t.Errorf("%d days out: a week-old model says %.1f, a new one %.1f", i, stale[i].Rooms, fresh[i].Rooms)
-		}
-	}
-}
-
-func TestSteadyFromMorningToMorning(t *testing.T) {
-	t.Parallel()
-	p, h := hoteltest.Hotel{Seed: 4, Rooms: 100, Nights: 900, Demand: 0.7, Swing: 0.4}.Make()
-	yesterday := year(t, p, h, opening+500)
-	for day := opening + 501; day < opening+508; day++ {
-		today, moved := year(t, p, h, day), 0.0
-		for i, f := range yesterday[1:] {
-			moved += math.Abs(today[i].Rooms-f.Rooms) / hotel.Year
-		}
-		if moved > 0.75 {
-			t.Errorf("%s: the mean night moved by %.2f of 100 rooms", day, moved)
-		}
-		yesterday = today
-	}
-}
-
-func TestListedEventsLineUpAcrossYears(t *testing.T) {
-	t.Parallel()
-	fair := func(first hotel.Date) hotel.Event { return hotel.Event{Name: "Fair", From: first, To: first + 4} }
-	events := []hotel.Event{fair(opening + 200), fair(opening + 200 + hotel.Year + 35)}
-	p, h := hoteltest.Hotel{Seed: 5, Rooms: 200, Nights: 700, Demand: 0.45, Events: events}.Make()
-	asOf := events[1].From - 60
-	listed := meanError(year(t, p, h, asOf)[61:65], h, asOf+61)
-	p.Events = nil
-	if unlisted := meanError(year(t, p, h, asOf)[61:65], h, asOf+61); listed > 0.6*unlisted {
-		t.Errorf("error at the fair is %.1f when listed and %.1f when not", listed, unlisted)
-	}
-}
-
-func TestClosures(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct {
-		closed           func(hotel.Date) bool
-		asOf, shut, open hotel.Date
-	}{
-		"every winter": {func(night hotel.Date) bool { return night.Time().Month() <= time.March },
-			hotel.NewDate(2023, 9, 1), hotel.NewDate(2024, 2, 10), hotel.NewDate(2024, 5, 10)},
-		"for repairs": {func(night hotel.Date) bool { return night >= opening+450 && night < opening+520 },
-			opening + 470, opening + 500, opening + 560},
+func TestUsualDemandIsThatAtBaseBARWithNoLimit(t *testing.T) {
+	for name, w := range map[string]town{
+		"rooms to spare":       {rooms: 200},
+		"mostly sold out":      {rooms: 40},
+		"a quarter dearer":     {rooms: 200, live: func(float64) float64 { return 1.25 }},
+		"published but unused": {rooms: 200, live: func(float64) float64 { return 1.25 }, ignored: true},
 	} {
-		p, h := hoteltest.Hotel{Seed: 6, Rooms: 50, Nights: 800, Demand: 0.7, Closed: c.closed}.Make()
-		forecasts := year(t, p, h, c.asOf)
-		if shut, open := forecasts[c.shut-c.asOf], forecasts[c.open-c.asOf]; !shut.Known || shut.High != 0 || open.Rooms < 20 {
-			t.Errorf("closed %s: shut night %+v, open night %+v", name, shut, open)
-		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w.arrivals, w.elasticity, w.swing = 30, 1.2, 0.15
+			m := w.morning(w.trade())
+			d, _, _ := learn(t, m, 1.2)
+			usual := 0.0
+			for night := today; night < today+hotel.Year; night++ {
+				usual += d.usual(&entry{night: night}, nil)[hotel.Public] / hotel.Year
+			}
+			within(t, "the usual demand", usual, 30*meanStay, 0.06)
+			within(t, "the share of one-night stays", d.Kinds[hotel.Public].Stays[2].Alone, 0.5/meanStay, 0.2)
+		})
 	}
 }
 
-func TestGuestsInHouseAreCertain(t *testing.T) {
+func TestCancellationsLeaveTheRoomsThatStay(t *testing.T) {
 	t.Parallel()
-	p, h := hoteltest.Hotel{Seed: 7, Rooms: 100, Nights: 200, Demand: 0.1}.Make()
-	asOf := opening + 260
-	h.Reservations = append(h.Reservations, hotel.Reservation{BookedOn: asOf - 9, Arrival: asOf - 1, Departure: asOf + 20, Rooms: 70, Status: hotel.Confirmed})
-	if f := year(t, p, h, asOf)[10]; f.Low < 70 {
-		t.Errorf("with 70 rooms in house: %+v", f)
+	w := town{rooms: 200, arrivals: 30, elasticity: 1, cancels: 0.3}
+	m := w.morning(w.trade())
+	d, _, belief := learn(t, m, 1)
+	staying := 0.0
+	for _, n := range d.Forecast(m, 50, &belief.Guests) {
+		staying += n.Unconstrained() / 50
 	}
+	within(t, "the forecast", staying, 30*meanStay*(1-0.3*0.92*0.92), 0.06)
 }
 
-func TestOddHistoriesGiveOrderedForecasts(t *testing.T) {
+func TestASurgeIsLearnedFromPaceAndInformsNeighbours(t *testing.T) {
 	t.Parallel()
-	stay := rapid.Custom(func(t *rapid.T) hotel.Reservation {
-		r := hotel.Reservation{Arrival: opening.Add(rapid.IntRange(0, 150).Draw(t, "arrival")), Status: hotel.Confirmed,
-			Rooms: rapid.IntRange(1, hotel.MaxRooms).Draw(t, "rooms"), Total: hotel.Money(rapid.IntRange(-100, 1e6).Draw(t, "total"))}
-		r.BookedOn, r.Departure = r.Arrival.Add(-rapid.IntRange(-5, 900).Draw(t, "lead")), r.Arrival.Add(rapid.IntRange(0, hotel.MaxNights).Draw(t, "nights"))
-		if rapid.Bool().Draw(t, "cancelled") {
-			r.Status, r.CancelledOn = hotel.Cancelled, r.BookedOn.Add(rapid.IntRange(-5, 900).Draw(t, "after"))
+	w := town{rooms: 300, arrivals: 40, elasticity: 1, swing: 0.25, surge: map[hotel.Date]float64{}}
+	for night := today + 10; night < today+15; night++ {
+		w.surge[night] = 3
+	}
+	h := w.trade()
+	d, _, belief := learn(t, w.morning(h), 1)
+	nights := d.Forecast(w.morning(h), 50, &belief.Guests)
+	if nights[13].Surge < 2 || math.Abs(nights[30].Surge-1) > 0.3 {
+		t.Errorf("surges of %.2f in the event and %.2f far from it, want about 3 and 1", nights[13].Surge, nights[30].Surge)
+	}
+
+	// A night's own bookings go missing: it is marked, and its neighbours speak for it.
+	h.Reservations = slices.DeleteFunc(h.Reservations, func(r hotel.Reservation) bool { return r.Arrival <= today+13 && today+13 < r.Departure })
+	if n := d.Forecast(w.morning(h), 50, &belief.Guests)[13]; !n.Absent || n.Surge < 1.1 {
+		t.Errorf("without its bookings the night has absent %v and a surge of %.2f", n.Absent, n.Surge)
+	}
+}
+
+func TestAListedEventBringsLastYearsDemandToItsNewDates(t *testing.T) {
+	t.Parallel()
+	fair := []hotel.Event{{Name: "Fair", From: today - 260, To: today - 256}, {Name: "Fair", From: today + 130, To: today + 134}}
+	w := town{rooms: 300, arrivals: 40, elasticity: 1, surge: map[hotel.Date]float64{}}
+	for night := fair[0].From - 2; night <= fair[0].To; night++ {
+		w.surge[night] = 2
+	}
+	m := w.morning(w.trade())
+	m.Property.Events = fair
+	d, _, _ := learn(t, m, 1)
+	within(t, "this year's fair", d.usual(&entry{night: fair[1].From}, fair)[hotel.Public], 2*40*meanStay, 0.15)
+	within(t, "last year's dates", d.usual(&entry{night: fair[0].From + 2 + hotel.Year}, fair)[hotel.Public], 40*meanStay, 0.15)
+}
+
+func TestOneGroupFarAheadIsNoSurgeButTheSameRoomsOverAWeekAre(t *testing.T) {
+	t.Parallel()
+	w := town{rooms: 150, arrivals: 40, elasticity: 1, swing: 0.25}
+	h := w.trade()
+	d, _, belief := learn(t, w.morning(h), 1)
+	surge := func(daysApart int) float64 {
+		with := h
+		for i := range 8 {
+			with.Reservations = append(slices.Clip(with.Reservations), hotel.Reservation{BookedOn: today.Add(-1 - i*daysApart),
+				Arrival: today + 55, Departure: today + 58, Rooms: 1, Total: 3 * townBase, Status: hotel.Confirmed})
 		}
-		return r
-	})
-	for seed := range 60 {
-		p := hotel.NewProperty("odd")
-		p.Rooms = []int{1, 40, hotel.MaxRooms}[seed%3]
-		year(t, p, hotel.History{Reservations: rapid.SliceOfN(stay, 0, 40).Example(seed)}, opening.Add(3*seed))
+		return d.Forecast(w.morning(with), 60, &belief.Guests)[56].Surge
+	}
+	if group, stream := surge(0), surge(1); group > 1.1 || stream < 1.2 {
+		t.Errorf("a surge of %.2f from the group and %.2f from the stream", group, stream)
 	}
 }
 
-func resort(b *testing.B) *features.Morning {
-	return features.NewMorning(sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(b)}, hotel.NewDate(2017, 6, 1))
-}
-
-func BenchmarkFit(b *testing.B) {
-	m := resort(b)
-	for b.Loop() {
-		fit(b, m)
-	}
-}
-
-func BenchmarkForecast(b *testing.B) {
-	m := resort(b)
-	model := fit(b, m)
-	for b.Loop() {
-		model.Forecast(m, hotel.Horizon)
-	}
+func TestANewEventBringsItsUpliftUntilBookingsSayOtherwise(t *testing.T) {
+	t.Parallel()
+	w := town{rooms: 300, arrivals: 40, elasticity: 1, swing: 0.1}
+	m := w.morning(w.trade())
+	d, _, belief := learn(t, m, 1)
+	plain := d.Forecast(m, 100, &belief.Guests)
+	m.Property.Events = []hotel.Event{{Name: "Far", From: today + 90, To: today + 92, Uplift: 1}, {Name: "Near", From: today + 4, To: today + 6, Uplift: 1}}
+	listed := d.Forecast(m, 100, &belief.Guests)
+	within(t, "the far event's demand", listed[91].Demand(), 2*plain[91].Demand(), 0.03)
+	within(t, "the near event's, whose books are as usual", listed[5].Demand(), plain[5].Demand(), 0.2)
 }

@@ -5,107 +5,158 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/cancel"
+	"pricer/models/response"
 )
 
-const (
-	// reach is the number of nights on either side that describe a night.
-	reach = 14
-	// maxLead is the most days out that the ledger holds.
-	maxLead = hotel.Horizon + reach
-	// blockRooms is the fewest rooms, booked together, that count as a block.
-	blockRooms = 5
-	// A booking is fresh for four weeks, and among the latest for one.
-	freshDays, latestDays = 28, 7
-)
+// entry sums up the selling of one night. Rooms count by their chance to be stayed.
+type entry struct {
+	night  hotel.Date
+	closed bool
+	market market
 
-// A ledger holds the rooms that were expected to stay, for each night as seen on
-// each morning of a span. Training reads past mornings from it just as a
-// forecast reads today's.
-type ledger struct {
-	books       *features.Books
-	firstDay    hotel.Date
-	first, last hotel.Date // nights
-	// Each column has width mornings for each night.
-	width int
+	booked [hotel.Kinds]ByStage
+	// open is the part of each stage that is over and in which a stay could be booked.
+	open [hotel.Kinds]ByStage
+	// exposure is the part of each stage's unconstrained demand that could have booked.
+	exposure [hotel.Kinds]ByStage
+	// price is the mean that the public was asked, as a multiple of base BAR.
+	price ByStage
+	// books and staying are the shares of the hotel that were held at the start of each stage, in all and net.
+	books, staying ByStage
+	// free is the share that was expected to be free in the course of each stage.
+	free ByStage
 
-	singles, blocks []float64
-	fresh, latest   []float64 // parts of singles
-	doubt           []float64 // the variance of the rooms that stay
+	// held is the rooms on this morning's books, and doubt the variance of their sum.
+	held  [hotel.Kinds]float64
+	doubt float64
 }
 
-// newLedger covers the nights from first to last, on the mornings from firstDay to b.AsOf.
-func newLedger(b *features.Books, losses *cancel.Model, firstDay, first, last hotel.Date) *ledger {
-	l := &ledger{books: b, firstDay: firstDay, first: first, last: last, width: min(b.AsOf.Sub(firstDay), maxLead) + 1}
-	for _, column := range []*[]float64{&l.singles, &l.blocks, &l.fresh, &l.latest, &l.doubt} {
-		*column = make([]float64, (last.Sub(first)+1)*l.width)
+// seen returns the part of the night's whole demand that could have booked.
+func (e *entry) seen(kind hotel.Kind, shares *ByStage) float64 {
+	return floats.Dot(e.exposure[kind][:], shares[:])
+}
+
+func (e *entry) rooms(kind hotel.Kind) float64 { return floats.Sum(e.booked[kind][:]) }
+
+// ledger returns an entry, without its exposure, for each night from first up to end.
+func (d *Model) ledger(m *features.Morning, first, end hotel.Date) []entry {
+	entries := make([]entry, max(0, end.Sub(first)))
+	for i, at := range d.markets(m, first, end) {
+		night := first.Add(i)
+		entries[i] = entry{night: night, market: at, closed: m.Closed(night) || night < m.FirstNight()}
 	}
-	scratch := make([]float64, 2*(maxLead+hotel.MaxNights))
-	for r := range losses.Risks(b, first) {
-		from := max(r.From+1, firstDay, r.Arrival-maxLead)
-		if days := min(r.Until, r.Departure-1, b.AsOf).Sub(from) + 1; days > 0 && r.Arrival <= last {
-			l.enter(r, from, scratch[:days], scratch[days:2*days])
+	s := newSelling(m, first, end, soldOut)
+	d.enterDays(entries, s)
+	d.enterHolds(entries, s)
+	for i := range entries {
+		e, end := &entries[i], 0.0
+		if end = floats.Sum(e.held[:]); e.night < m.AsOf {
+			end = float64(m.Final(e.night))
+		}
+		end /= float64(m.Property.Rooms)
+		for stage, start := range e.staying {
+			if e.night.Add(1-stageStarts[stage+1]) <= m.AsOf {
+				e.free[stage], end = 1-(start+end)/2, start
+			} else {
+				e.free[stage] = 1 - end
+			}
 		}
 	}
-	return l
+	return entries
 }
 
-// enter posts a hold for as many mornings, starting at from, as stay and doubt
-// have room for. It overwrites both.
-func (l *ledger) enter(r cancel.Risk, from hotel.Date, stay, doubt []float64) {
-	r.Chances(from, stay)
-	for i, chance := range stay {
-		stay[i] = chance * float64(r.Rooms)
-		doubt[i] = stay[i] * (1 - chance) * r.Block // as if a block cancelled as one
+// enterDays notes how long each night was open, and at what price.
+func (d *Model) enterDays(entries []entry, s *selling) {
+	for night, daysOut := range s.days {
+		e, stage := &entries[night-s.first], stageOf[daysOut]
+		if e.closed {
+			continue
+		}
+		weekday, day := night.Weekday(), 1/width(stage)
+		for kind := range hotel.Kinds {
+			e.open[kind][stage] += day * s.open(night, &d.Kinds[kind].Stays[weekday])
+		}
+		price, _ := s.price(night, &d.Kinds[hotel.Public].Stays[weekday])
+		e.price[stage] += (price - 1) * day * s.open(night, &d.Kinds[hotel.Public].Stays[weekday])
 	}
-	l.post(l.doubt, r.Hold, from, doubt)
-	if r.Block >= blockRooms {
-		l.post(l.blocks, r.Hold, from, stay)
-		return
-	}
-	upTo := func(age int) []float64 { return stay[:max(0, min(len(stay), r.BookedOn.Sub(from)+age+1))] }
-	l.post(l.singles, r.Hold, from, stay)
-	l.post(l.fresh, r.Hold, from, upTo(freshDays))
-	l.post(l.latest, r.Hold, from, upTo(latestDays))
-}
-
-// post adds values, one for each morning starting at from, to each of h's nights.
-func (l *ledger) post(column []float64, h *features.Hold, from hotel.Date, values []float64) {
-	for night := max(h.Arrival, l.first); night < min(h.Departure, l.last+1); night++ {
-		skip, end := max(0, (night-maxLead).Sub(from)), min(len(values), night.Sub(from)+1)
-		if skip < end {
-			floats.Add(column[l.index(night, from.Add(skip)):][:end-skip], values[skip:end])
+	for i := range entries {
+		for stage, open := range entries[i].open[hotel.Public] {
+			entries[i].price[stage] = 1 + entries[i].price[stage]/max(open, 1e-9)
 		}
 	}
 }
 
-func (l *ledger) index(night, day hotel.Date) int {
-	return night.Sub(l.first)*l.width + day.Sub(max(l.firstDay, night-maxLead))
+// enterHolds posts each hold to its nights. A stay through a night that began the day
+// full took a cancelled room, which says little about demand, and is left out like the day itself.
+func (d *Model) enterHolds(entries []entry, s *selling) {
+	var chances []float64
+	perRoom := 1 / float64(s.Property.Rooms)
+	for r := range d.Cancel.Risks(s.Books, s.first) {
+		from, to := max(r.From+1, r.Arrival-hotel.Horizon), min(r.Until, r.Departure-1, s.AsOf)
+		if r.Arrival >= s.end || r.From >= r.Departure {
+			continue
+		}
+		from = min(from, r.Departure-1)
+		chances = append(chances[:0], make([]float64, max(1, to.Sub(from)+1))...)
+		r.Chances(from, chances)
+		rooms, excess := float64(r.Rooms), float64(r.Excess)
+		demand := rooms * chances[0] * r.New()
+		if s.wasFull(r.Hold) {
+			demand = 0
+		}
+		for night := max(r.Arrival, s.first, r.From); night < min(r.Departure, s.end); night++ {
+			e, lead := &entries[night-s.first], min(night.Sub(r.From), hotel.Horizon)
+			if lead < hotel.Horizon {
+				e.booked[r.SegmentKind][stageOf[lead]] += demand * (1 - excess)
+				e.booked[hotel.Group][stageOf[lead]] += demand * excess
+			}
+			for stage := 0; stage < Stages && stageStarts[stage+1] <= lead; stage++ {
+				if day := night.Add(1 - stageStarts[stage+1]); day <= to {
+					e.books[stage] += rooms * perRoom
+					e.staying[stage] += rooms * perRoom * chances[max(0, day-from)]
+				}
+			}
+			if r.Until == features.Open && night >= s.AsOf {
+				chance := chances[len(chances)-1]
+				e.held[r.Kind()] += rooms * chance
+				e.doubt += rooms * chance * (1 - chance) * (1 + excess*float64(r.Block)) // a block may cancel as one
+			}
+		}
+	}
 }
 
-// at reads a column. A night that is past or outside the ledger has nothing in it.
-func (l *ledger) at(column []float64, night, day hotel.Date) float64 {
-	if night < max(day, l.first) || night > min(l.last, day+maxLead) {
-		return 0
+// expose sets the exposures, for guests who respond to price as given.
+func (d *Model) expose(entries []entry, guests *response.Guests) {
+	curves := d.Responses(guests)
+	free := make([]float64, len(entries)+2*reach)
+	for stage := range Stages {
+		floats.AddConst(1, floats.ScaleTo(free, 0, free))
+		for i := range entries {
+			free[i+reach] = d.Capacity.availability(entries[i].free[stage])
+		}
+		for i := range entries {
+			e := &entries[i]
+			for kind := range hotel.Kinds {
+				if e.exposure[kind][stage] = e.open[kind][stage]; e.open[kind][stage] > 0 {
+					e.exposure[kind][stage] *= free[i+reach] * d.Kinds[kind].Stays[e.night.Weekday()].fitting(free[i:])
+				}
+			}
+			e.exposure[hotel.Public][stage] *= curves[stage].Sales(response.Stretch(e.price[stage], d.Rationing.sensitivity(e.night, e.market)))
+		}
 	}
-	return column[l.index(night, day)]
 }
 
-// surviving returns the rooms on the books for night, on the morning of day, that
-// were expected to stay.
-func (l *ledger) surviving(night, day hotel.Date) float64 {
-	if night < day {
-		return float64(l.books.Rooms(night, day))
+// fitRetention sums up the cancellation model by stage, for rooms that are yet to be booked.
+func fitRetention(past []entry) (retention ByStage) {
+	const guess, guessNights = 0.97, 2 // of the stage after it
+	later := 1.0
+	for stage := range retention {
+		var r ratio
+		for i := range past {
+			r.add(1, ratio{past[i].staying[stage], past[i].books[stage]})
+		}
+		retention[stage] = max(0.2, min(later, r.toward(guess*later, guessNights)))
+		later = retention[stage]
 	}
-	return l.at(l.singles, night, day) + l.at(l.blocks, night, day)
-}
-
-// mean averages a column over the nights from first to last that are not past.
-func (l *ledger) mean(column []float64, first, last, day hotel.Date) float64 {
-	first = max(first, day)
-	sum := 0.0
-	for night := first; night <= last; night++ {
-		sum += l.at(column, night, day)
-	}
-	return sum / float64(last-first+1)
+	return retention
 }

@@ -1,30 +1,12 @@
 package recursive
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "gonum.org/v1/gonum/floats"
 
 // Correlated is a joint normal belief about several numbers, so that measuring
 // one informs the others. Observe changes it in place.
 type Correlated struct {
 	Mean       []float64
 	Covariance [][]float64
-}
-
-// NewProcess returns a Gaussian process over n evenly spaced points, with mean
-// zero and covariance σ² exp(-β|x - x'|), where β is decay.
-func NewProcess(n int, variance, decay float64) *Correlated {
-	byDistance := make([]float64, 2*n)
-	for i := range byDistance {
-		byDistance[i] = variance * math.Exp(-decay*math.Abs(float64(i-n)))
-	}
-	b := &Correlated{Mean: make([]float64, n), Covariance: square(n)}
-	for i, row := range b.Covariance {
-		copy(row, byDistance[n-i:])
-	}
-	return b
 }
 
 // Observe folds in a measurement w of point x, with noise of variance λ:

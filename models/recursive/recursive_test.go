@@ -55,10 +55,33 @@ func TestCorrelatedReproducesTheLecture(t *testing.T) {
 }
 
 func TestProcessInformsNeighboursByDistance(t *testing.T) {
-	belief := recursive.NewProcess(4, 3, math.Ln2)
-	belief.Observe(1, 8, 1) // believes 3/4 of it, and half as much with each step away
-	if want := []float64{3, 6, 3, 1.5}; !floats.EqualApprox(belief.Mean, want, 1e-9) {
-		t.Errorf("means = %v, want %v", belief.Mean, want)
+	unmeasured := recursive.Measurement{Noise: math.Inf(1)}
+	loadings := recursive.BySwing{math.Sqrt(3)}
+	process := recursive.NewProcess(recursive.BySwing{0.5}, []recursive.Measurement{unmeasured, {Loadings: loadings, Noise: 1}, unmeasured, unmeasured})
+	// It believes 3/4 of the measurement, and half as much with each step away.
+	for i, got := range process.Posterior([]float64{0, 8, 0, 0}, func(int) recursive.BySwing { return loadings }) {
+		near(t, "mean", got.Mean, []float64{3, 6, 3, 1.5}[i], 1e-9)
+	}
+}
+
+func TestProcessEqualsTheLecturesUpdatesOfTheWholeCovariance(t *testing.T) {
+	lasting, loadings, values := recursive.BySwing{0.9, 0.4}, recursive.BySwing{0.5, 1.2}, []float64{1, -2, 0.5, 3, 0, 1.5}
+	whole := recursive.Correlated{Mean: make([]float64, len(values))}
+	var measurements []recursive.Measurement
+	for i := range values {
+		row := make([]float64, len(values))
+		for j := range row {
+			apart := math.Abs(float64(i - j))
+			row[j] = 0.25*math.Pow(0.9, apart) + 1.44*math.Pow(0.4, apart)
+		}
+		whole.Covariance, measurements = append(whole.Covariance, row), append(measurements, recursive.Measurement{Loadings: loadings, Noise: float64(1 + i)})
+	}
+	for i, value := range values {
+		whole.Observe(i, value, measurements[i].Noise)
+	}
+	for i, got := range recursive.NewProcess(lasting, measurements).Posterior(values, func(int) recursive.BySwing { return loadings }) {
+		near(t, "mean", got.Mean, whole.Mean[i], 1e-9)
+		near(t, "variance", 1/got.Precision, whole.Covariance[i][i], 1e-9)
 	}
 }
 

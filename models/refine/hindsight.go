@@ -5,7 +5,7 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/pace"
+	"pricer/models/demand"
 )
 
 // byBucket holds a number for each bucket.
@@ -21,7 +21,7 @@ func end(b features.Bucket) int {
 
 // night is a night that is over, cut into the spells in which it was sold, the earliest first.
 type night struct {
-	*pace.Past
+	*demand.Past
 	spells []spell
 }
 
@@ -33,7 +33,7 @@ type spell struct {
 }
 
 // nightsOf cuts each bucket into a few spells, and leaves out those in which nobody wanted the night.
-func nightsOf(m *features.Morning, past []pace.Past) []night {
+func nightsOf(m *features.Morning, past []demand.Past) []night {
 	const cuts = 3
 	nights := make([]night, len(past))
 	for i := range past {

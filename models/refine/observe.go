@@ -6,7 +6,8 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/pace"
+	"pricer/models/demand"
+	"pricer/models/response"
 )
 
 // cell is a state and a bucket. Its sixth factor is always unknown, and others may be.
@@ -65,11 +66,10 @@ type observations struct {
 	doubt byBucket
 }
 
-func observe(m *features.Morning, past []pace.Past, guests Guests) *observations {
+func observe(m *features.Morning, past []demand.Past, guests *response.Belief) *observations {
 	e, nights, rooms, limits := guests.Estimate(), nightsOf(m, past), float64(m.Property.Rooms), m.Property.Guardrails
 	s := newSeller(past, guests, 1, limits)
 	believed := s.lessons(nights, rooms)
-	guests.Anchor = 0
 	dear := newSeller(past, guests, e.Low/e.Elasticity, limits).lessons(nights, rooms)
 	cheap := newSeller(past, guests, e.High/e.Elasticity, limits).lessons(nights, rooms)
 	o, tallies := &observations{}, make(map[cell]*tally)

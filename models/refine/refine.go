@@ -12,7 +12,7 @@ import (
 
 	"pricer/features"
 	"pricer/hotel"
-	"pricer/models/pace"
+	"pricer/models/demand"
 	"pricer/models/response"
 	"pricer/zakrules"
 )
@@ -63,7 +63,7 @@ type Evidence struct {
 //
 // The sixth factor describes the hotel, not the night, so two rows that differ
 // only in it get the same δ.
-func Propose(m *features.Morning, table *zakrules.Table, usual *pace.Model, guests Guests) (*Proposal, error) {
+func Propose(m *features.Morning, table *zakrules.Table, usual *demand.Model, guests *response.Belief) (*Proposal, error) {
 	past := usual.Hindsight(m, maxNights, &guests.Guests)
 	if len(past) < MinNights {
 		return nil, hotel.Invalidf("%s has %d past nights with bookings before %s, and refining the table needs %d: import more reservations",

@@ -9,7 +9,7 @@ import (
 	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/sharedtest"
-	"pricer/models/pace"
+	"pricer/models/demand"
 	"pricer/models/refine"
 	"pricer/models/response"
 	"pricer/pricing"
@@ -36,10 +36,14 @@ func inn(rooms, nights int, wanted func(hotel.Date) int) *features.Morning {
 // propose takes sales to be exp(-e(x - 1)) at x times the base. With rooms to
 // spare the best x is then 1/e, and otherwise the one that just fills them.
 func propose(m *features.Morning, table *zakrules.Table, e float64) (*refine.Proposal, error) {
-	guests := new(response.Evidence).Believe(e)
+	guests := new(response.Evidence).Believe(response.Prior{Implied: e, Own: e})
 	curve := response.NewCurve(func(x float64) float64 { return math.Exp(-e * (x - 1)) })
 	guests.Early, guests.Late = *curve, *curve
-	return refine.Propose(m, table, pace.Guess(m.Property.Rooms).Refit(m, &guests.Guests), refine.Guests{Belief: guests, Prior: guests})
+	model, err := demand.Fit(m)
+	if err != nil {
+		return nil, err
+	}
+	return refine.Propose(m, table, model, guests)
 }
 
 func refined(t *testing.T, m *features.Morning, table *zakrules.Table, e float64) (*refine.Proposal, *zakrules.Table) {

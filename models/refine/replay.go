@@ -54,11 +54,12 @@ func (s *seller) lessons(nights []night, rooms float64) [][]lesson {
 
 // sell returns the spell in which the night fills, the part of it that takes, and
 // what a room earns then. If it never fills, the spell is one past the last.
-func (s *seller) sell(n *night, free float64, price func(spell int) float64) (last int, part, earns float64) {
+func (s *seller) sell(n *night, rooms float64, price func(spell int) float64) (last int, part, earns float64) {
+	free := max(0, rooms-n.Others)
 	for j, sp := range n.spells {
 		sold := sp.rooms * s.sales(n, sp.bucket, price(j))
 		if sold > free {
-			return j, free / sold, price(j) - s.cost(n, sp.bucket)
+			return j, free / sold, price(j)
 		}
 		free -= sold
 	}

@@ -8,8 +8,16 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Usual is the prior's mean elasticity for a hotel that gives none and never sells out.
+// Usual is the elasticity of a usual hotel's guests.
 const Usual = 1.5
+
+// Prior is what is known of the elasticity before any sales are weighed.
+type Prior struct {
+	// Implied is the elasticity at which the hotel's BAR is the best fixed price.
+	Implied float64
+	// Own is the hotel's own figure, or zero.
+	Own float64
+}
 
 // Belief is a probability for each sampled curve.
 type Belief struct {
@@ -18,17 +26,17 @@ type Belief struct {
 	level [levels]float64
 }
 
-// Believe weighs a prior with the given mean elasticity by the evidence:
+// Believe weighs the prior by the evidence:
 // pₖ ∝ priorₖ × likelihoodₖ.
 //
 // It prices by the geometric mean of the curves, which has their mean elasticity at
 // every price. The plain mean would be ruled at high prices by the least elastic
 // of them, and gamble on it.
-func (e *Evidence) Believe(prior float64) *Belief {
+func (e *Evidence) Believe(prior Prior) *Belief {
 	var byLevel [levels]float64
 	for level := range byLevel {
 		elasticity := elasticityAt(float64(level))
-		byLevel[level] = math.Log(density(elasticity, prior) * e.Own.likelihood(elasticity))
+		byLevel[level] = math.Log(prior.density(elasticity) * e.Own.likelihood(elasticity))
 	}
 	logs := make([]float64, len(candidates()))
 	for i, c := range candidates() {
@@ -45,14 +53,24 @@ func (e *Evidence) Believe(prior float64) *Belief {
 	return b
 }
 
-// density is the prior of log elasticity, a mixture of two normals: many hotels are near the mean, but
-// published figures run from 0.14 to well above 1.
-func density(elasticity, mean float64) float64 {
-	const unusual, spread, wideSpread = 0.6, 0.35, 1.0
-	logNormal := func(sigma float64) float64 {
+// density is that of log elasticity. Either the hotel's BAR is about right, or it
+// may be far out: published elasticities run from 0.14 to well above 1. The hotel's own
+// figure counts as one rough measurement.
+func (p Prior) density(elasticity float64) float64 {
+	const (
+		right    = 0.7  // the chance that BAR is about right
+		mistaken = 0.06 // the density of a figure that has nothing to do with the truth
+		// The spreads are of logs. The more that sell-outs imply, the less surely they do.
+		rightSpread, perImplied, wrongSpread, ownSpread = 0.1, 0.3, 0.9, 0.45
+	)
+	around := func(mean, sigma float64) float64 {
 		return distuv.Normal{Mu: math.Log(max(lowest, mean)) - sigma*sigma/2, Sigma: sigma}.Prob(math.Log(elasticity))
 	}
-	return (1-unusual)*logNormal(spread) + unusual*logNormal(wideSpread)
+	density := right*around(p.Implied, rightSpread+perImplied*math.Abs(math.Log(p.Implied))) + (1-right)*around(p.Implied, wrongSpread)
+	if p.Own > 0 {
+		density *= around(p.Own, ownSpread) + mistaken
+	}
+	return density
 }
 
 // Estimate is the absolute price elasticity at base BAR.

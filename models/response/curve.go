@@ -48,9 +48,9 @@ func (c *Curve) Elasticity() float64 {
 	return (c.Sales(1-PriceStep) - c.Sales(1+PriceStep)) / (2 * PriceStep)
 }
 
-// Felt returns the price on the hotel's curve that sells as price does on a
+// Stretch returns the price on the hotel's curve that sells as price does on a
 // night whose guests are that many times as sensitive.
-func Felt(price, sensitivity float64) float64 { return 1 + sensitivity*(price-1) }
+func Stretch(price, sensitivity float64) float64 { return 1 + sensitivity*(price-1) }
 
 // Guests are the curves of the earlier and the later half of a night's bookings.
 type Guests struct{ Early, Late Curve }

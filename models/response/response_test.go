@@ -12,7 +12,7 @@ import (
 
 func TestThePriorHasItsStatedMeanAndIsNotClear(t *testing.T) {
 	for _, mean := range []float64{0.6, Usual, 1.8} {
-		b := new(Evidence).Believe(mean)
+		b := new(Evidence).Believe(Prior{Implied: mean})
 		got := (b.Early.Elasticity() + b.Late.Elasticity()) / 2
 		if math.Abs(got-mean) > 0.08*mean || b.Estimate().Clear() {
 			t.Errorf("a prior of %g has the mean %.2f and the estimate %.2f", mean, got, b.Estimate())
@@ -45,11 +45,11 @@ func TestEarlyAndLateGuestsAreToldApart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := evidence.Believe(Usual)
+	b := evidence.Believe(Prior{Implied: Usual})
 	if math.Abs(b.Early.Elasticity()-early) > 0.2 || math.Abs(b.Late.Elasticity()-late) > 0.15 {
 		t.Errorf("elasticities of %.2f early and %.2f late, want %g and %g", b.Early.Elasticity(), b.Late.Elasticity(), early, late)
 	}
-	if prior := new(Evidence).Believe(Usual); b.Doubt() > prior.Doubt()/4 {
+	if prior := new(Evidence).Believe(Prior{Implied: Usual}); b.Doubt() > prior.Doubt()/4 {
 		t.Errorf("doubt fell only from %.2f to %.2f", prior.Doubt(), b.Doubt())
 	}
 }

@@ -37,7 +37,7 @@ func elasticityAt(level float64) float64 { return lowest * math.Exp(level*levelS
 
 // tilts are the levels by which early bookers may be more elastic than the
 // hotel's guests as a whole, and late ones less, with their prior weights.
-var tilts = [...]struct{ levels, weight float64 }{{-1, 0.05}, {0, 0.35}, {1, 0.3}, {2, 0.22}, {4, 0.08}}
+var tilts = [...]struct{ levels, weight float64 }{{-1, 0.04}, {0, 0.64}, {1, 0.16}, {2, 0.12}, {4, 0.04}}
 
 // bends are the values of b/e, each with the range of log(1 + 2b/e) that it stands for.
 var bends = [...]struct{ bend, width float64 }{{0, 0.69}, {0.5, 0.55}, {1, 0.37}, {1.6, 0.35}, {2.5, 0.35}}

@@ -21,7 +21,7 @@ type Slope struct {
 // likelihood mixes the two readings. A nil Slope says nothing.
 func (s *Slope) likelihood(elasticity float64) float64 {
 	const (
-		random     = 0.6  // the prior chance that the prices were random
+		random     = 0.8  // the prior chance that the prices were random
 		widestBias = 2.5  // otherwise any bias up to about this is as likely as another
 		wrongWay   = 0.01 // and one of the other sign this much less so
 	)

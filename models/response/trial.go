@@ -14,7 +14,7 @@ type Trial struct {
 	Expected, Booked float64
 	// ToCome is the share of the date's demand that books later.
 	ToCome float64
-	// Full is the share of the rooms on the books, and Heading that with the usual pickup.
+	// Full is the share of the rooms that the public holds, and Heading that with its usual pickup.
 	Full, Heading float64
 	// Period numbers the four-week period in which the bookings were made. It is zero if the rates were not Pricer's.
 	Period int

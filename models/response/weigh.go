@@ -15,7 +15,7 @@ func both(late, early shape) coefficients { return coefficients{late[0], late[1]
 // Evidence is what a hotel's own sales say, apart from any prior. The log
 // likelihood of coefficients c is cᵀPull - cᵀ·Precision·c/2. The zero value says nothing.
 type Evidence struct {
-	Pull      coefficients    `json:"pull"`
+	Score     coefficients    `json:"score"`
 	Precision [4]coefficients `json:"precision"`
 	// Bookings is the number made at Pricer's rates.
 	Bookings float64 `json:"bookings"`
@@ -25,7 +25,7 @@ type Evidence struct {
 
 func (e *Evidence) logLikelihood(c coefficients) (sum float64) {
 	for i := range c {
-		sum += c[i] * (e.Pull[i] - floats.Dot(e.Precision[i][:], c[:])/2)
+		sum += c[i] * (e.Score[i] - floats.Dot(e.Precision[i][:], c[:])/2)
 	}
 	return sum
 }
@@ -47,7 +47,7 @@ func Weigh(arrivals []Arrival) (*Evidence, error) {
 	if e.Bookings == 0 {
 		return e, nil
 	}
-	posterior, err := poisson.Fit(days, d.priors, len(e.Pull))
+	posterior, err := poisson.Fit(days, d.priors, len(e.Score))
 	if err != nil {
 		return nil, err
 	}
@@ -56,10 +56,10 @@ func Weigh(arrivals []Arrival) (*Evidence, error) {
 		return nil, err
 	}
 	// The fit needed a prior to steady it, which is divided out again.
-	for i, prior := range d.priors[:len(e.Pull)] {
+	for i, prior := range d.priors[:len(e.Score)] {
 		mat.Row(e.Precision[i][:], i, &precision)
 		e.Precision[i][i] -= prior.Precision
-		e.Pull[i] = mat.Dot(precision.RowView(i), posterior.Mean) - prior.Precision*prior.Mean
+		e.Score[i] = mat.Dot(precision.RowView(i), posterior.Mean) - prior.Precision*prior.Mean
 	}
 	return e, nil
 }

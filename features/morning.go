@@ -26,9 +26,10 @@ type Morning struct {
 	// Segments are those seen or declared, the largest first. They are read-only.
 	Segments []Segment
 
-	bar       map[hotel.Date]hotel.Money
-	shops     map[hotel.Date][]*hotel.CompetitorRate
-	forecasts map[hotel.Date][]*hotel.Forecast
+	bar        map[hotel.Date]hotel.Money
+	outOfOrder []hotel.OutOfOrder
+	shops      map[hotel.Date][]*hotel.CompetitorRate
+	forecasts  map[hotel.Date][]*hotel.Forecast
 
 	derived     func() *derivedBase
 	supplements func() supplements
@@ -39,11 +40,12 @@ type Morning struct {
 // never changes it.
 func NewMorning(p hotel.Property, h hotel.History, asOf hotel.Date) *Morning {
 	m := &Morning{
-		Books:     NewBooks(h.Reservations, asOf),
-		Property:  p,
-		bar:       make(map[hotel.Date]hotel.Money, len(h.BAR)),
-		shops:     make(map[hotel.Date][]*hotel.CompetitorRate),
-		forecasts: make(map[hotel.Date][]*hotel.Forecast),
+		Books:      NewBooks(h.Reservations, asOf),
+		Property:   p,
+		outOfOrder: h.OutOfOrder,
+		bar:        make(map[hotel.Date]hotel.Money, len(h.BAR)),
+		shops:      make(map[hotel.Date][]*hotel.CompetitorRate),
+		forecasts:  make(map[hotel.Date][]*hotel.Forecast),
 	}
 	m.derived, m.supplements, m.onSale = sync.OnceValue(m.deriveBase), sync.OnceValue(m.findSupplements), sync.OnceValue(m.findOnSale)
 	for _, b := range h.BAR {
@@ -159,3 +161,8 @@ func Median(values []float64) float64 {
 
 // Shopped reports whether the hotel has any competitor rates.
 func (m *Morning) Shopped() bool { return len(m.shops) > 0 }
+
+// Capacity returns the rooms that are in order on each of that many nights from first on.
+func (m *Morning) Capacity(first hotel.Date, nights int) []int {
+	return hotel.Capacity(m.Property.Rooms, m.outOfOrder, first, nights)
+}

@@ -119,7 +119,7 @@ func (o Optimizer) suppose(s *Situation) (proposals []Proposal, err error) {
 		}
 		plan := newPlan(model, belief)
 		books, gain := supposed(state, float64(s.Property.Rooms))
-		plan.add(&s.Property, state, model.Suppose(max(0, state.DaysOut), books, gain))
+		plan.add(&s.Property, state, model.Suppose(max(0, state.DaysOut), float64(s.Property.Rooms), books, gain))
 		proposals = append(proposals, o.propose(s, plan)...)
 	}
 	return proposals, nil

@@ -30,10 +30,9 @@ func (plan *plan) choose(rooms float64) {
 			return toCome*menu.Sales(price)*(price-value) - ofStay*plan.model.Rebooking*refunds
 		}
 		n.unfilled, n.ideal = menu.Price(0), menu.Price(value)
-		if n.price = n.ideal; len(n.paid) > 0 {
-			for n.price = math.Round(n.price/step) * step; n.price < n.high && net(n.price+step) > net(n.price); {
-				n.price += step
-			}
+		n.price = n.ideal
+		for p := math.Ceil(n.ideal/step) * step; p < n.high+step && net(p) > net(n.price) && len(n.paid) > 0; p += step {
+			n.price = p
 		}
 	}
 }

@@ -154,7 +154,7 @@ func TestTheHotelsOwnElasticityMovesPricesButNotOfNightsWithoutData(t *testing.T
 	if low, high := elastic[10].Adjustment, inelastic[10].Adjustment; low > -0.01 || low < -0.2 || high < 0.01 || high > 0.5 {
 		t.Errorf("%+.3f for elastic guests and %+.3f for inelastic ones", low, high)
 	}
-	if want := fmt.Sprintf("the best price is %+.0f%%", 100*elastic[10].Adjustment); !strings.Contains(elastic[10].Reason, want) {
+	if want := fmt.Sprintf(" %+.0f%%.", 100*elastic[10].Adjustment); !strings.HasSuffix(elastic[10].Reason, want) {
 		t.Errorf("%q does not say that %s", elastic[10].Reason, want)
 	}
 	for i, priced := range elastic[21:] {

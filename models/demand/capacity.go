@@ -52,7 +52,7 @@ func fitMargin(m *features.Morning, past []entry) float64 {
 	const nearly, leastNights = 0.07, 10
 	var empty []float64
 	for i := max(0, len(past)-hotel.Year); i < len(past); i++ {
-		if share := 1 - float64(m.Final(past[i].night))/float64(m.Property.Rooms); share <= nearly {
+		if share := 1 - float64(m.Final(past[i].night))/past[i].capacity; share <= nearly {
 			empty = append(empty, max(0, share))
 		}
 	}

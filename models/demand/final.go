@@ -30,15 +30,15 @@ func (d *Model) Finals(m *features.Morning, nights []Night, guests *response.Gue
 	if d.Nights < leastNights {
 		return finals
 	}
-	s := sale{Model: d, nights: nights, rooms: float64(m.Property.Rooms), sales: make([]ByStage, len(nights))}
+	s := sale{Model: d, nights: nights, sales: make([]ByStage, len(nights))}
 	s.respond(m.OnSale(m.AsOf-1), guests)
 	low, median, high, certain := s.run(-z80), s.run(0), s.run(z80), inHouse(m.Books, len(nights))
 	for i := range finals {
-		f, least := &finals[i], min(certain[i], s.rooms)
-		*f = Final{Known: true, Held: nights[i].Held, Pickup: median[i].pickup, Rooms: max(least, median[i].rooms)}
+		f, least := &finals[i], min(certain[i], nights[i].Capacity)
+		*f = Final{Known: true, Held: nights[i].Kept, Pickup: median[i].pickup, Rooms: max(least, median[i].rooms)}
 		f.Low, f.High = max(least, min(f.Rooms, low[i].rooms)), max(f.Rooms, high[i].rooms)
-		if staying := nights[i].Staying(); staying > s.rooms {
-			floats.Scale(s.rooms/staying, f.Held[:])
+		if staying := nights[i].Staying(); staying > nights[i].Capacity {
+			floats.Scale(nights[i].Capacity/staying, f.Held[:])
 		}
 	}
 	return finals
@@ -61,7 +61,6 @@ func inHouse(b *features.Books, nights int) []float64 {
 type sale struct {
 	*Model
 	nights []Night
-	rooms  float64
 	// sales is the public's response to each night's price.
 	sales []ByStage
 }
@@ -92,18 +91,18 @@ func (s *sale) run(z float64) []outcome {
 	outcomes, free := make([]outcome, len(s.nights)), make([]float64, len(s.nights)+2*reach)
 	for i := range outcomes {
 		outcomes[i] = s.nights[i].draw(z)
-		outcomes[i].rooms = min(outcomes[i].rooms, s.rooms)
+		outcomes[i].rooms = min(outcomes[i].rooms, s.nights[i].Capacity)
 	}
 	floats.AddConst(1, free)
 	c := s.Capacity
 	c.Margin *= 1 - z/z80
 	for stage := Stages - 1; stage >= 0; stage-- {
-		limit := s.rooms
+		limit := 1.0
 		if !s.Capacity.Overbooks {
 			limit *= s.Retention[max(0, stage-1)]
 		}
 		for i := range outcomes {
-			free[i+reach] = c.availability(1 - outcomes[i].rooms/s.rooms)
+			free[i+reach] = c.availability(1 - outcomes[i].rooms/max(1, s.nights[i].Capacity))
 		}
 		for i := stageStarts[stage]; i < len(outcomes); i++ {
 			o, n := &outcomes[i], &s.nights[i]
@@ -114,8 +113,8 @@ func (s *sale) run(z float64) []outcome {
 				}
 			}
 			asked[hotel.Public] *= s.sales[i][stage]
-			if all := floats.Sum(asked[:]); all > 0 {
-				taken := max(0, min(s.rooms*c.sell(1-o.rooms/s.rooms, all/s.rooms), limit-o.rooms))
+			if all := floats.Sum(asked[:]); all > 0 && n.Capacity > 0 {
+				taken := max(0, min(n.Capacity*c.sell(1-o.rooms/n.Capacity, all/n.Capacity), limit*n.Capacity-o.rooms))
 				floats.AddScaled(o.pickup[:], taken/all, asked[:])
 				o.rooms += taken
 			}
@@ -127,8 +126,8 @@ func (s *sale) run(z float64) []outcome {
 // draw shares z between the books and the demand to come, by their variances. Demand
 // follows a gamma law, whose quantiles are Wilson and Hilferty's.
 func (n *Night) draw(z float64) outcome {
-	deviation, demand := math.Sqrt(n.HeldVariance+n.ToComeVariance+1e-9), n.Demand()
-	o := outcome{rooms: max(0, min(n.Books, n.Staying()+z*n.HeldVariance/deviation))}
+	deviation, demand := math.Sqrt(n.KeptVariance+n.ToComeVariance+1e-9), n.Demand()
+	o := outcome{rooms: max(0, min(n.Books, n.Staying()+z*n.KeptVariance/deviation))}
 	if demand > 0 {
 		c := n.ToComeVariance / (9 * demand * demand)
 		o.scale = math.Pow(max(0, 1-c+z*math.Sqrt(c*n.ToComeVariance)/deviation), 3)

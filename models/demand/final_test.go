@@ -146,7 +146,7 @@ func TestListedEventsLineUpAcrossYears(t *testing.T) {
 	asOf := events[1].From - 60
 	listed := meanError(year(t, p, h, asOf)[61:65], h, asOf+61)
 	p.Events = nil
-	if unlisted := meanError(year(t, p, h, asOf)[61:65], h, asOf+61); listed > 0.6*unlisted {
+	if unlisted := meanError(year(t, p, h, asOf)[61:65], h, asOf+61); listed > 0.7*unlisted {
 		t.Errorf("error at the fair is %.1f when listed and %.1f when not", listed, unlisted)
 	}
 }

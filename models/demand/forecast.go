@@ -17,13 +17,13 @@ const lookBack = 56
 type Night struct {
 	Date    hotel.Date
 	DaysOut int
-	// Books is the number of rooms on the books, and Held those of each kind that will stay.
-	Books float64
-	Held  [hotel.Kinds]float64
+	// Capacity is the number of rooms that are in order.
+	Capacity float64
+	Held
 	// ToCome is the demand of each kind and stage at base BAR, if the hotel never filled.
 	ToCome [hotel.Kinds]ByStage
-	// HeldVariance and ToComeVariance are those of the two sums, doubt about the surge included.
-	HeldVariance, ToComeVariance float64
+	// ToComeVariance is that of their sum, doubt about the surge included.
+	ToComeVariance float64
 	// Pays is each kind's mean rate as a multiple of BAR.
 	Pays [hotel.Kinds]float64
 
@@ -53,12 +53,9 @@ func (n *Night) Demand() (rooms float64) {
 	return rooms
 }
 
-// Staying returns the rooms on the books that will stay.
-func (n *Night) Staying() float64 { return floats.Sum(n.Held[:]) }
-
 // Expected returns the rooms of one kind that the night would end with, at base BAR and with no limit.
 func (n *Night) Expected(kind hotel.Kind) float64 {
-	return n.Held[kind] + floats.Sum(n.ToCome[kind][:])
+	return n.Kept[kind] + floats.Sum(n.ToCome[kind][:])
 }
 
 // Unconstrained returns the same for all kinds.
@@ -83,12 +80,12 @@ func (d *Model) Forecast(m *features.Morning, nights int, guests *response.Guest
 		usual[i] = d.usual(e, m.Property.Events)
 		absent[i] = e.night > last || recorded < m.AsOf || d.missing(e, usual[i][hotel.Public]) && m.Rooms(e.night, m.AsOf) == 0
 	}
-	forecast := make([]Night, nights)
+	forecast, capacity := make([]Night, nights), m.Capacity(m.AsOf, nights)
 	for daysOut := range forecast {
 		e := &entries[lookBack+daysOut]
-		forecast[daysOut] = Night{Date: e.night, DaysOut: daysOut, Books: float64(m.Rooms(e.night, m.AsOf)), Held: e.held, HeldVariance: e.doubt,
+		forecast[daysOut] = Night{Date: e.night, DaysOut: daysOut, Capacity: float64(capacity[daysOut]), Held: e.held,
 			Competitors: d.Competitors.lift(e.market), Sensitivity: d.Rationing.sensitivity(e.night, e.market), Dearer: math.Expm1(d.Rationing.dearer(e.night, e.market)),
-			Novelty: d.Calendar.novelty(e.night), Closed: m.Closed(e.night), Absent: absent[lookBack+daysOut]}
+			Novelty: d.Calendar.novelty(e.night), Closed: capacity[daysOut] == 0 || m.Closed(e.night), Absent: absent[lookBack+daysOut]}
 		forecast[daysOut].Uplift, _ = d.Calendar.newEvent(e.night, m.Property.Events)
 	}
 	paces, shares := make([]pace, len(entries)), make([]*ByStage, len(entries))
@@ -166,10 +163,10 @@ func lastArrival(m *features.Morning) (last hotel.Date) {
 
 // Suppose returns a night of no particular date, with that many rooms on its books and
 // as many more expected net of cancellations, all from the public.
-func (d *Model) Suppose(daysOut int, books, gain float64) Night {
+func (d *Model) Suppose(daysOut int, rooms, books, gain float64) Night {
 	b := &d.Kinds[hotel.Public]
-	n := Night{DaysOut: min(daysOut, hotel.Horizon-1), Books: books, Competitors: 1, Surge: 1, Sensitivity: 1}
-	n.Held[hotel.Public], n.Pays[hotel.Public] = books*d.Retention[n.Stages()-1], floats.Sum(b.Pays[:])/seasons
+	n := Night{DaysOut: min(daysOut, hotel.Horizon-1), Capacity: rooms, Held: Held{Books: books}, Competitors: 1, Surge: 1, Sensitivity: 1}
+	n.Kept[hotel.Public], n.Pays[hotel.Public] = books*d.Retention[n.Stages()-1], floats.Sum(b.Pays[:])/seasons
 	left := max(0, books+gain-n.Staying())
 	n.spread(hotel.Public, left/n.spread(hotel.Public, 1, &b.Curves.Overall), &b.Curves.Overall)
 	n.ToComeVariance = left*b.Noise.Dispersion + left*left*b.Noise.Surge/2

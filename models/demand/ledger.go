@@ -13,6 +13,8 @@ type entry struct {
 	night  hotel.Date
 	closed bool
 	market market
+	// capacity is the rooms in order, or those that were sold before more went out of order.
+	capacity float64
 
 	booked [hotel.Kinds]ByStage
 	// open is the part of each stage that is over and in which a stay could be booked.
@@ -26,9 +28,7 @@ type entry struct {
 	// free is the share that was expected to be free in the course of each stage.
 	free ByStage
 
-	// held is the rooms on this morning's books, and doubt the variance of their sum.
-	held  [hotel.Kinds]float64
-	doubt float64
+	held Held
 }
 
 // seen returns the part of the night's whole demand that could have booked.
@@ -41,19 +41,23 @@ func (e *entry) rooms(kind hotel.Kind) float64 { return floats.Sum(e.booked[kind
 // ledger returns an entry, without its exposure, for each night from first up to end.
 func (d *Model) ledger(m *features.Morning, first, end hotel.Date) []entry {
 	entries := make([]entry, max(0, end.Sub(first)))
+	capacity := m.Capacity(first, len(entries))
 	for i, at := range d.markets(m, first, end) {
 		night := first.Add(i)
-		entries[i] = entry{night: night, market: at, closed: m.Closed(night) || night < m.FirstNight()}
+		entries[i] = entry{night: night, market: at, closed: capacity[i] == 0 || m.Closed(night) || night < m.FirstNight(), capacity: float64(capacity[i])}
+		if m.Rooms(night, m.AsOf) >= capacity[i] {
+			entries[i].capacity = float64(max(1, capacity[i], min(m.Property.Rooms, m.Rooms(night, m.AsOf))))
+		}
 	}
 	s := newSelling(m, first, end, soldOut)
 	d.enterDays(entries, s)
 	d.enterHolds(entries, s)
 	for i := range entries {
 		e, end := &entries[i], 0.0
-		if end = floats.Sum(e.held[:]); e.night < m.AsOf {
+		if end = e.held.Staying(); e.night < m.AsOf {
 			end = float64(m.Final(e.night))
 		}
-		end /= float64(m.Property.Rooms)
+		end /= e.capacity
 		for stage, start := range e.staying {
 			if e.night.Add(1-stageStarts[stage+1]) <= m.AsOf {
 				e.free[stage], end = 1-(start+end)/2, start
@@ -90,7 +94,6 @@ func (d *Model) enterDays(entries []entry, s *selling) {
 // full took a cancelled room, which says little about demand, and is left out like the day itself.
 func (d *Model) enterHolds(entries []entry, s *selling) {
 	var chances []float64
-	perRoom := 1 / float64(s.Property.Rooms)
 	for r := range d.Cancel.Risks(s.Books, s.first) {
 		from, to := max(r.From+1, r.Arrival-hotel.Horizon), min(r.Until, r.Departure-1, s.AsOf)
 		if r.Arrival >= s.end || r.From >= r.Departure {
@@ -112,14 +115,12 @@ func (d *Model) enterHolds(entries []entry, s *selling) {
 			}
 			for stage := 0; stage < Stages && stageStarts[stage+1] <= lead; stage++ {
 				if day := night.Add(1 - stageStarts[stage+1]); day <= to {
-					e.books[stage] += rooms * perRoom
-					e.staying[stage] += rooms * perRoom * chances[max(0, day-from)]
+					e.books[stage] += rooms / e.capacity
+					e.staying[stage] += rooms / e.capacity * chances[max(0, day-from)]
 				}
 			}
 			if r.Until == features.Open && night >= s.AsOf {
-				chance := chances[len(chances)-1]
-				e.held[r.Kind()] += rooms * chance
-				e.doubt += rooms * chance * (1 - chance) * (1 + excess*float64(r.Block)) // a block may cancel as one
+				e.held.add(r.Hold, chances[len(chances)-1])
 			}
 		}
 	}

@@ -49,19 +49,18 @@ func newSelling(m *features.Morning, first, end hotel.Date, c cutoff) *selling {
 	n := max(0, end.Sub(first)) + 2*reach
 	s := &selling{Morning: m, cutoff: c, first: first, end: end,
 		full: make([][]bool, n), opens: make([]float64, n), prices: make([]float64, n), tests: make([]float64, n)}
-	least := int(c.full*float64(m.Property.Rooms)) + 1
-	for i := range s.full {
+	for i, rooms := range m.Capacity(first-reach, n) {
 		night := first.Add(i - reach)
-		for from, to := range m.AtLeast(night, least) {
-			if s.full[i] == nil {
-				s.full[i] = make([]bool, hotel.Horizon+2*reach+1)
-			}
+		for from, to := range m.AtLeast(night, int(c.full*float64(rooms))+1) {
 			// A hotel that sells beyond its rooms did not close when it reached them.
-			for day := max(from, night.Add(2-len(s.full[i]))); day <= min(to, night+1); day++ {
-				s.full[i][night+1-day] = c.strict || m.Rooms(night, day) <= m.Property.Rooms
+			for day := max(from, night-hotel.Horizon); day <= min(to, night+1); day++ {
+				if c.strict || m.Rooms(night, day) <= rooms {
+					s.close(night, day)
+				}
 			}
 		}
 	}
+	s.closePublished()
 	s.cheapest, s.dearest = believable(m.Property.Guardrails)
 	if c.strict {
 		s.byHand = overridden(m)
@@ -70,6 +69,27 @@ func newSelling(m *features.Morning, first, end hotel.Date, c cutoff) *selling {
 }
 
 func (s *selling) index(night hotel.Date) int { return night.Sub(s.first) + reach }
+
+func (s *selling) close(night, day hotel.Date) {
+	i := s.index(night)
+	if s.full[i] == nil {
+		s.full[i] = make([]bool, hotel.Horizon+2)
+	}
+	s.full[i][night+1-day] = true
+}
+
+// closePublished closes the nights on the days on which Pricer's restrictions did.
+func (s *selling) closePublished() {
+	for day := s.first - hotel.Horizon; day < min(s.end, s.AsOf) && len(s.PriceLists) > 0; day++ {
+		if list := s.OnSale(day); list != nil {
+			for night := max(day, s.first); night < min(s.end, list.AsOf.Add(len(list.Restrictions))); night++ {
+				if list.Restrictions[night-list.AsOf].Closed {
+					s.close(night, day)
+				}
+			}
+		}
+	}
+}
 
 func (s *selling) isFull(night, day hotel.Date) bool {
 	i, at := s.index(night), night.Sub(day)+1

@@ -26,10 +26,18 @@ func (s *Store) CreateProperty(ctx context.Context, p hotel.Property, actor stri
 // nobody except actor has ever changed it or uploaded to it.
 func (s *Store) DeleteUntouchedProperty(ctx context.Context, id, actor string) error {
 	_, err := s.Pool.Exec(ctx, `
-		DELETE FROM properties p WHERE id = $1
-		AND NOT EXISTS (SELECT FROM audit_log WHERE property = p.key AND actor <> $2)
-		AND NOT EXISTS (SELECT FROM imports WHERE property = p.key AND actor <> $2)`, id, actor)
+		DELETE FROM properties p WHERE id = $1`+untouched, id, actor)
 	return err
+}
+
+const untouched = `
+		AND NOT EXISTS (SELECT FROM audit_log WHERE property = p.key AND actor <> $2)
+		AND NOT EXISTS (SELECT FROM imports WHERE property = p.key AND actor <> $2)`
+
+// Untouched reports whether nobody but actor has worked on the property.
+func (tx *Tx) Untouched(ctx context.Context, actor string) (is bool, err error) {
+	err = tx.pg.QueryRow(ctx, `SELECT EXISTS (SELECT FROM properties p WHERE key = $1`+untouched+`)`, tx.key, actor).Scan(&is)
+	return is, err
 }
 
 // SetProperty replaces the settings. A new schedule or time zone is first due

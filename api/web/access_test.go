@@ -11,7 +11,7 @@ import (
 )
 
 func (s site) fill(r web.Route, id string) string {
-	return strings.NewReplacer("{id}", id, "{date}", s.today.Add(3).String(), "{row}", "1", "{import}", "1", "{version}", "1", "{$}", "").Replace(r.Path)
+	return strings.NewReplacer("{id}", id, "{date}", s.today.Add(3).String(), "{row}", "1", "{name}", "pms", "{import}", "1", "{version}", "1", "{$}", "").Replace(r.Path)
 }
 
 func TestEveryRouteRefusesTheWrongVisitor(t *testing.T) {

@@ -121,6 +121,6 @@ func (v *visit) Tabs(page string) []tab {
 	return []tab{
 		today, calendar, tabOf("Act", "/act", "act", "confirm", "review"), tabOf("History", "/history", "history", "version"),
 		tabOf("Rules", "/rules", "rules", "rulesrow", "rulespreview", "refined"),
-		models, tabOf("Segments", "/segments", "segments"), tabOf("Set-up", "/setup", "setup"),
+		models, tabOf("Segments", "/segments", "segments"), tabOf("Connections", "/connections", "connections", "connection"), tabOf("Set-up", "/setup", "setup"),
 	}
 }

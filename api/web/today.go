@@ -37,7 +37,7 @@ func todayPage(v *visit) error {
 		return err
 	}
 	checks := today.Checks
-	page := todayView{Today: today, Steps: []step{{"Import", "/setup", checks.Import}, {"Run", "/setup", checks.Run}, {"Delivery", "", checks.Delivery}}}
+	page := todayView{Today: today, Steps: []step{{"Import", "/setup", checks.Import}, {"Run", "/setup", checks.Run}, {"Delivery", "/connections", checks.Delivery}}}
 	if checks.Run.Summary == desk.AwaitingApproval {
 		page.Steps[1].Path = "/act"
 	} else if v.Snapshot.Held != 0 {

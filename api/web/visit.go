@@ -89,6 +89,12 @@ var notices = map[string]string{
 	"imported":       "The file is imported. Run to price with it.",
 	"forgotten":      "The mapping is removed. What has been imported stays as it is.",
 	"undone":         "The import is undone. Run to price without it.",
+	"connected":      "The settings are saved.",
+	"confirmed":      "The first push is confirmed. Its state is shown below.",
+	"disconnected":   "The connection is removed. The other system keeps the rates that it has.",
+	"paused":         "The connection is paused. The other system keeps the rates that it has.",
+	"resumed":        "The connection is catching up. Reload this page to see how it went.",
+	"answered":       "The file is being looked at again. Reload this page to see how it went.",
 	"settings":       "The settings are saved. They act from the next run.",
 }
 

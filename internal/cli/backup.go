@@ -15,7 +15,7 @@ type backupCommand struct {
 func (c *backupCommand) Run(e *env) error {
 	err := onDatabase(e, func(d *backup.Database) error { return d.Write(e.ctx, c.File) })
 	if err == nil {
-		e.say("Wrote %s. It holds the webhook secrets, so keep it private.", c.File)
+		e.say("Wrote %s. It holds the webhook secrets, so keep it private. The key to other credentials is not in it.", c.File)
 	}
 	return err
 }

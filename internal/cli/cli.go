@@ -28,6 +28,7 @@ type pricerCommands struct {
 	Rules        rulesCommand        `cmd:"" help:"Print the rule table, or restore an earlier one."`
 	Rates        ratesCommand        `cmd:"" help:"Print a property's rates."`
 	Publications publicationsCommand `cmd:"" help:"List what was on sale, restore it, and approve or reject new prices."`
+	Connections  connectionsCommand  `cmd:"" help:"Link a property to its PMS, its channel manager, and the people to tell of trouble."`
 	Keys         keysCommand         `cmd:"" help:"Create, list and revoke API keys."`
 	Backup       backupCommand       `cmd:"" help:"Copy all of Pricer's data to a file, while Pricer runs."`
 	Restore      restoreCommand      `cmd:"" help:"Load a backup."`
@@ -42,7 +43,7 @@ type trainerCommands struct {
 	Simulate simulateCommand `cmd:"" help:"Compare the policies in simulated markets. Needs no database, except with --property."`
 	Refine   refineCommand   `cmd:"" help:"Propose a rule table learned from a property's own nights."`
 	Report   reportCommand   `cmd:"" help:"Compare the policies of a property, as tables, HTML, a workbook, CSV or JSON."`
-	Worker   workerCommand   `cmd:"" help:"Carry out scheduled runs and deliveries, without serving."`
+	Worker   workerCommand   `cmd:"" help:"Carry out scheduled runs and connections' work, without serving."`
 }
 
 // Pricer runs the pricer command and returns its exit code.

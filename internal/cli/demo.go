@@ -50,6 +50,11 @@ func (c *demoCommand) Run(e *env) error {
 	if err := g.Wait(); err != nil {
 		return err
 	}
+	disconnect, err := connectSample(e, d, hotels[len(hotels)-1].Property.ID)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
 	key, secret, err := d.Store.CreateKey(e.ctx, demoActor, db.AdminRole, "")
 	if err != nil {
 		return err

@@ -98,16 +98,18 @@ func (d *Desk) changeConnection(ctx context.Context, actor, id, name, action str
 	return shownTo(db.WriteRole, c), err
 }
 
-// DeleteConnection removes a connection, if there is one, with its credentials. What it pulled stays.
+// DeleteConnection removes a connection, if there is one, with its credentials. The
+// reservations that it pulled stay. Its out-of-order rooms end, since nothing would keep them up to date.
 func (d *Desk) DeleteConnection(ctx context.Context, actor, id, name string) error {
-	return d.change(ctx, id, func(tx *db.Tx) error {
+	return d.publish(ctx, actor, id, func(tx *db.Tx, gate *publish.Gate) error {
 		c, err := tx.Connection(ctx, name)
 		if errors.Is(err, hotel.ErrNotFound) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		return errors.Join(tx.DeleteConnection(ctx, &c), tx.Audit(ctx, actor, "removed a connection", name))
+		return errors.Join(tx.DeleteConnection(ctx, &c), gate.ReplaceOutOfOrder(ctx, name, tx.Property.Today(d.Now()), nil),
+			tx.Audit(ctx, actor, "removed a connection", name))
 	})
 }
 

@@ -26,7 +26,7 @@ type Webhook struct {
 // SetWebhook sets or restarts a property's webhook, and sends it the rates on
 // sale. The answer holds the secret, so it is for admins only.
 func (d *Desk) SetWebhook(ctx context.Context, actor, id string, req WebhookRequest) (Webhook, error) {
-	settings := exchange.Request{Connection: hotel.Connection{Kind: hotel.Webhook, URL: req.URL}, Credentials: connect.Credentials{Secret: req.Secret}}
+	settings := exchange.Request{Connection: hotel.Connection{Kind: hotel.Webhook, URL: req.URL}, Credentials: connect.Credentials{Secret: req.Secret}, WholeURL: true}
 	if _, err := d.PutConnection(ctx, actor, id, exchange.WebhookName, settings); err != nil {
 		return Webhook{}, err
 	}

@@ -96,12 +96,16 @@ func checkMatches(c *hotel.Connection, products hotel.Products) error {
 
 // Rate returns a line's rate on one of the offer's nights.
 func (o Offer) Rate(l Line, night hotel.Date) (hotel.Money, error) {
-	return o.Products.Rate(o.Rates[night.Sub(o.AsOf)], l.Room, l.Plan)
+	return o.RateOf(night.Sub(o.AsOf), l.Room, l.Plan)
 }
 
 // Restriction returns a line's restriction on one of the offer's nights.
 func (o Offer) Restriction(l Line, night hotel.Date) (connect.Restriction, error) {
-	return connect.Restriction{}, nil
+	r := o.RestrictionsOf(night.Sub(o.AsOf), l.Room.Code)
+	if r.MinStay < 2 {
+		r.MinStay = 0
+	}
+	return connect.Restriction{Closed: r.Closed, ClosedToArrival: r.ClosedToArrival, MinStay: r.MinStay}, nil
 }
 
 func (o Offer) products() []connect.Product {

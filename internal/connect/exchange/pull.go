@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/connect"
 	"pricer/internal/ingest"
@@ -190,28 +189,5 @@ func check(rooms []hotel.Reservation) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// outOfOrder is read hourly, since it takes many calls and seldom changes.
-func (p *pulling) outOfOrder(ctx context.Context) error {
-	now := p.now()
-	if !p.account.Carries(hotel.OutOfOrderTopic) || now.Sub(p.OutOfOrderAt).Abs() < time.Hour {
-		return nil
-	}
-	today := p.property.Today(now)
-	outages, err := p.from.OutOfOrder(ctx, hotel.Span{From: today, To: today + hotel.Horizon - 1})
-	if err != nil {
-		return err
-	}
-	if err := p.storeOutages(ctx, today, outages); err != nil {
-		return err
-	}
-	p.OutOfOrderAt = now
-	return save(ctx, p.session, &p.cursor)
-}
-
-func (p *pulling) storeOutages(context.Context, hotel.Date, []connect.Outage) error {
-	var _ db.Flow
 	return nil
 }

@@ -25,6 +25,8 @@ type Request struct {
 	Paused   *bool `json:"paused,omitempty" doc:"Default: as it is."`
 	Preview  bool  `json:"preview,omitempty" doc:"Push nothing until the preview has been confirmed."`
 	Revision int64 `json:"revision,omitempty" doc:"The revision that was read; 412 if the connection has changed since. -1 if there must be none yet."`
+	// WholeURL is for a caller who is shown the whole address. For others, the part that they see stands for it.
+	WholeURL bool `json:"-"`
 }
 
 // secrets is what is kept from view. URL is empty unless it holds more than the settings show.
@@ -64,7 +66,7 @@ func (x *Exchange) Put(ctx context.Context, tx *db.Tx, name string, r Request) (
 	}
 	hidden := r.hide(address)
 	if old, err := x.Account(was); err == nil && was.Settings.Kind == r.Kind && was.Settings.URL == r.URL {
-		hidden.keep(old, name == WebhookName)
+		hidden.keep(old, r.WholeURL)
 	}
 	if r.Kind == hotel.Webhook && hidden.Secret == "" {
 		newSecret = webhook.NewSecret()
@@ -109,9 +111,8 @@ func (r *Request) hide(address *url.URL) secrets {
 }
 
 // keep fills in what was left out, unless the hidden part of the address is another.
-// An address as it is shown stands for the whole one, except where that is shown too.
-func (s *secrets) keep(old connect.Account, shownWhole bool) {
-	if s.URL == "" && !shownWhole {
+func (s *secrets) keep(old connect.Account, wholeURL bool) {
+	if s.URL == "" && !wholeURL {
 		s.URL = old.URL
 	}
 	if u, err := url.Parse(old.URL); s.URL != old.URL && (s.URL != "" || err != nil || u.User != nil || u.RawQuery != "") {

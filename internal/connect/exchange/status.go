@@ -33,6 +33,7 @@ type Status struct {
 	hotel.Connection
 	State    State  `json:"state" enum:"paused,gone,failing,needs_matching,needs_confirmation,working,current,idle"`
 	Summary  string `json:"summary" example:"Up to date"`
+	Preview  bool   `json:"preview,omitempty" doc:"Nothing is pushed until the preview has been confirmed."`
 	Revision int64  `json:"revision" doc:"Goes up with each change of the settings."`
 
 	Pulls    *db.TaskHealth `json:"pulls,omitempty"`
@@ -49,7 +50,7 @@ func StatusOf(c db.Connection) Status {
 		}
 		return nil
 	}
-	s := Status{Name: c.Name, Connection: c.Settings, Revision: c.Revision, Pulls: health(db.Pull), Pushes: health(db.Push), Alerts: health(db.Alert)}
+	s := Status{Name: c.Name, Connection: c.Settings, Preview: c.Unconfirmed, Revision: c.Revision, Pulls: health(db.Pull), Pushes: health(db.Push), Alerts: health(db.Alert)}
 	if s.Pushes != nil && c.Latest != nil && c.Latest.Status != db.Stopped {
 		s.Delivery = c.Latest
 	}

@@ -7,6 +7,8 @@ x-pricer: &pricer
   environment:
     DATABASE_URL: postgres://pricer@postgres:5432/pricer
     PGPASSWORD: ${POSTGRES_PASSWORD:-}
+    # Encrypts connections' credentials: openssl rand -hex 32. Keep it apart from the backups.
+    PRICER_SECRET_KEY: ${PRICER_SECRET_KEY:-}
     PRICER_WEBHOOK_ALLOW: ${PRICER_WEBHOOK_ALLOW:-}
   depends_on:
     postgres:

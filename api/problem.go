@@ -31,10 +31,20 @@ func send(c *gin.Context, problem *huma.ErrorModel) {
 }
 
 // spellOut puts the first of huma's complaints about a request into the
-// problem's detail, which is all that many clients show.
-func spellOut(_ huma.Context, _ string, answer any) (any, error) {
-	if problem, ok := answer.(*huma.ErrorModel); ok && len(problem.Errors) > 0 && problem.Errors[0].Location != "" {
+// problem's detail, which is all that many clients show. huma also echoes what it
+// refused, which is left out where it may hold credentials.
+func spellOut(ctx huma.Context, _ string, answer any) (any, error) {
+	problem, ok := answer.(*huma.ErrorModel)
+	if !ok || len(problem.Errors) == 0 {
+		return answer, nil
+	}
+	if problem.Errors[0].Location != "" {
 		problem.Detail = problem.Errors[0].Location + ": " + problem.Errors[0].Message
+	}
+	if ctx.Operation().OperationID == "put-connection" {
+		for _, complaint := range problem.Errors {
+			complaint.Value = nil
+		}
 	}
 	return answer, nil
 }

@@ -53,6 +53,7 @@ func New(d *desk.Desk) *Server {
 	s.analysisRoutes()
 	s.overrideRoutes()
 	s.refineRoutes()
+	s.connectionRoutes()
 	s.webhookRoutes()
 	s.keyRoutes()
 	s.overviewRoutes()

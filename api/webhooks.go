@@ -9,7 +9,6 @@ import (
 )
 
 func (s *Server) webhookRoutes() {
-	s.connectionRoutes()
 	const tag, path = "Webhooks", propertyPath + "/webhook"
 	route(s, call{"put-webhook", http.MethodPut, path, db.AdminRole, tag, "Send the rates to an address, now and whenever they change"},
 		func(ctx context.Context, in *sending[desk.WebhookRequest]) (*body[desk.Webhook], error) {

@@ -98,7 +98,7 @@ func TestEachKindsFormSavesAndKeepsWhatWasTyped(t *testing.T) {
 	_, err := s.desk.Store.Pool.Exec(t.Context(), `
 		UPDATE tasks SET report = '{"file": "<b>.csv", "questions": [{"text": "Which comes first?", "option": "date_order"}]}' WHERE flow = 'pull'`)
 	check(t, err)
-	s.signedIn(db.ReadRole, "inn").get("/p/inn/connections").is(http.StatusOK, "&lt;b&gt;.csv has not been imported").lacks("/out", "Pause")
+	s.signedIn(db.ReadRole, "inn").get("/p/inn/connections").is(http.StatusOK, "<b>.csv has not been imported").lacks("/out", "Pause", "<b>.csv")
 	admin.get("/p/inn/connections").is(http.StatusOK, "date_order:day-first")
 	admin.post("/p/inn/connections/my-sftp/answers", "file", "<b>.csv", "answer", "date_order:day-first").is(http.StatusOK, "looked at again")
 	admin.post("/p/inn/connections/my-sftp/answers", "file", "other.csv").is(http.StatusConflict, "not waiting")

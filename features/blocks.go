@@ -42,3 +42,24 @@ func findBlocks(holds []Hold) {
 		}
 	}
 }
+
+// Wash returns the share of their rooms that the last two years' blocks gave back, of those that came at all.
+func (b *Books) Wash() float64 {
+	const guess, guessRooms = 0.1, 50
+	var lost, booked, blockLost, block float64
+	for i := range b.Holds {
+		h := &b.Holds[i]
+		if h.Excess > 0 && h.Arrival < b.AsOf && h.Arrival >= b.AsOf-2*hotel.Year && (h.Lost || h.Until == Open) {
+			if block += float64(h.Rooms); h.Lost {
+				blockLost += float64(h.Rooms)
+			}
+		}
+		if i+1 == len(b.Holds) || !h.SameStay(&b.Holds[i+1]) {
+			if blockLost < block {
+				lost, booked = lost+blockLost, booked+block
+			}
+			blockLost, block = 0, 0
+		}
+	}
+	return (lost + guess*guessRooms) / (booked + guessRooms)
+}

@@ -13,10 +13,13 @@ type Calendar struct {
 	Currency     hotel.Currency `json:"currency"`
 	TableVersion int            `json:"table_version"`
 	// Live is the policy that the property had chosen when the run was made.
-	Live     string  `json:"live"`
-	Nights   []Night `json:"nights"`
-	Policies []Sheet `json:"policies"`
-	Recap    Recap   `json:"recap"`
+	Live      string         `json:"live"`
+	Nights    []Night        `json:"nights"`
+	Policies  []Sheet        `json:"policies"`
+	Recap     Recap          `json:"recap"`
+	Yieldable []SegmentRates `json:"yieldable,omitempty"`
+	// Groups is nil if the run did not value the rooms.
+	Groups *GroupHabits `json:"groups,omitempty"`
 }
 
 // Night is what the run knew about one night.
@@ -24,6 +27,8 @@ type Night struct {
 	State   features.State `json:"state"`
 	Base    features.Base  `json:"base"`
 	Outlook Outlook        `json:"outlook"`
+	// Controls are zero in a calendar of schema version 4.
+	Controls Controls `json:"controls,omitzero"`
 }
 
 // Sheet is one policy's prices, running beside Calendar.Nights.

@@ -51,6 +51,9 @@ type nightPlan struct {
 	low, high float64
 	// paid holds the price of each public room on the books.
 	paid []float64
+	// kept is the share of a usual booking on today's books that is stayed, and curve counts in such bookings.
+	kept  float64
+	curve adp.Curve
 	// value is that of the next room, and shared what the nights around add to it.
 	value, shared float64
 	// price is the best price, ideal the best if nobody rebooked, and unfilled the best if rooms were worth nothing too.
@@ -71,21 +74,29 @@ func (o Optimizer) Propose(s *Situation) ([]Proposal, error) {
 	if s.Morning == nil {
 		return o.suppose(s)
 	}
-	model := s.Models.Demand.Model
-	if model == nil {
+	if s.plan == nil {
 		return nil, errors.New("it has no model of demand: " + s.Models.Demand.failure())
 	}
+	if o != (Optimizer{}) {
+		return o.plan(s).propose(s), nil
+	}
+	return s.plan.propose(s), nil
+}
+
+// plan values each night's rooms and finds its best price.
+func (o Optimizer) plan(s *Situation) *plan {
+	model := s.Models.Demand.Model
 	plan := newPlan(model, model.Belief(s.Property.Elasticity, cmp.Or(o.PriorScale, 1)))
 	for i := range s.States {
 		plan.add(&s.Property, &s.States[i], s.demand[i])
 	}
 	plan.notePaid(s.Morning)
-	return o.propose(s, plan), nil
+	plan.value(o.Valuation, s.Property.MaxOverbooking)
+	plan.choose(s.Property.MaxOverbooking)
+	return plan
 }
 
-func (o Optimizer) propose(s *Situation, plan *plan) []Proposal {
-	plan.value(o.Valuation, s.Property.Rooms)
-	plan.choose(float64(s.Property.Rooms))
+func (plan *plan) propose(s *Situation) []Proposal {
 	tests, proposals := planTests(s, plan), make([]Proposal, len(plan.nights))
 	for i := range proposals {
 		n := &plan.nights[i]
@@ -120,7 +131,9 @@ func (o Optimizer) suppose(s *Situation) (proposals []Proposal, err error) {
 		plan := newPlan(model, belief)
 		books, gain := supposed(state, float64(s.Property.Rooms))
 		plan.add(&s.Property, state, model.Suppose(max(0, state.DaysOut), float64(s.Property.Rooms), books, gain))
-		proposals = append(proposals, o.propose(s, plan)...)
+		plan.value(o.Valuation, s.Property.MaxOverbooking)
+		plan.choose(s.Property.MaxOverbooking)
+		proposals = append(proposals, plan.propose(s)...)
 	}
 	return proposals, nil
 }

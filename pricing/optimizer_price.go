@@ -15,10 +15,10 @@ import (
 //
 // where D is the public demand to come, and the sum is over the public guests on the
 // books, of whom a share ρ would book again at a lower price.
-func (plan *plan) choose(rooms float64) {
+func (plan *plan) choose(overbooking float64) {
 	// Guests look at their whole stay, whose price falls by about ofStay of what one night's does.
 	const step, ofStay = 0.005, 0.5
-	plan.share(rooms)
+	plan.share(overbooking)
 	for i := range plan.nights {
 		n := &plan.nights[i]
 		menu, toCome, value := plan.unbounded(n), floats.Sum(n.ToCome[hotel.Public][:]), n.value+n.shared
@@ -39,11 +39,11 @@ func (plan *plan) choose(rooms float64) {
 
 // share adds to each night's value a part of what the nights that share its guests
 // may not charge. Guests pay the sum, and would otherwise take the scarce room too cheaply.
-func (plan *plan) share(rooms float64) {
+func (plan *plan) share(overbooking float64) {
 	forbidden := make([]float64, len(plan.nights))
 	for i := range plan.nights {
 		n := &plan.nights[i]
-		if menu := plan.unbounded(n); n.Books < rooms {
+		if menu := plan.unbounded(n); n.Books < n.Capacity*(1+overbooking) {
 			forbidden[i] = max(0, menu.Price(n.value)-max(n.high, menu.Price(0))) * n.rate()
 		}
 	}

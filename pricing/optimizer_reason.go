@@ -65,7 +65,10 @@ func (n *nightPlan) response(e response.Estimate) string {
 
 // worth says how full the night is heading, and what that makes a room worth.
 func (n *nightPlan) worth(s *Situation, i int, p Proposal) string {
-	rooms := float64(s.Property.Rooms)
+	rooms := n.Capacity
+	if rooms == 0 {
+		return "No room is in order."
+	}
 	full := fmt.Sprintf("At base BAR it is heading for %.0f%% full", 100*n.Unconstrained()/rooms)
 	if s.Outlook != nil && s.Outlook[i].Known {
 		full = fmt.Sprintf("Forecast %.0f%% full", 100*s.Outlook[i].Rooms/rooms)

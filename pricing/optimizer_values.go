@@ -23,15 +23,16 @@ const (
 )
 
 // value sets the value of each night's next room.
-func (plan *plan) value(how Valuation, rooms int) {
+func (plan *plan) value(how Valuation, overbooking float64) {
 	problem := make(adp.Problem, len(plan.nights))
 	for i := range plan.nights {
-		problem[i] = plan.problem(&plan.nights[i], float64(rooms))
+		problem[i] = plan.problem(&plan.nights[i], overbooking)
 	}
 	switch how {
 	case Dynamic:
 		for i, curve := range adp.Default().Solve(problem) {
-			plan.nights[i].value = curve.Value(problem[i].Books)
+			n := &plan.nights[i]
+			n.curve, n.value = curve, min(n.high, curve.Value(problem[i].Books))
 		}
 	case Lookahead:
 		for i, value := range problem.Fluid() {
@@ -42,9 +43,9 @@ func (plan *plan) value(how Valuation, rooms int) {
 
 // problem states a night in bookings, cancelled ones included, since those are what
 // the hotel stops taking when it is full. Its books are as many usual ones as would leave its own rooms staying.
-func (plan *plan) problem(n *nightPlan, rooms float64) adp.Night {
+func (plan *plan) problem(n *nightPlan, overbooking float64) adp.Night {
 	stays, retention := plan.stays(n), &plan.model.Retention
-	night := adp.Night{Rate: n.rate(), Rooms: rooms, Shows: retention[0], Periods: make([]adp.Period, n.Stages()),
+	night := adp.Night{Rate: n.rate(), Rooms: n.Capacity, Overbooking: math.Floor(overbooking * n.Capacity), Shows: retention[0], Periods: make([]adp.Period, n.Stages()),
 		Alone: stays.Alone, Before: stays.Before[:], After: stays.After[:]}
 	kept := retention[0]
 	for stage := range night.Periods {
@@ -52,13 +53,13 @@ func (plan *plan) problem(n *nightPlan, rooms float64) adp.Night {
 		p.Menu, p.Hazard = plan.menu(n, stage, n.low, n.high), math.Log(kept/retention[stage])*n.Left(stage)
 		staying := kept * math.Exp(-p.Hazard/2)
 		p.Demand, kept = n.ToCome[hotel.Public][stage]/staying, kept*math.Exp(-p.Hazard)
-		for kind := hotel.Yieldable; kind < hotel.Kinds; kind++ {
-			if more := n.ToCome[kind][stage] / staying; more > 0 {
-				p.Fixed += more
-				p.Rate += more / p.Fixed * (n.Pays[kind]/n.Pays[hotel.Public] - p.Rate)
+		for kind, to := range [hotel.Kinds]*adp.Business{hotel.Yieldable: &p.Yieldable, hotel.Contract: &p.Fixed, hotel.Group: &p.Fixed} {
+			if to != nil {
+				to.Add(n.ToCome[kind][stage]/staying, n.Pays[kind]/n.Pays[hotel.Public])
 			}
 		}
 	}
+	n.kept = kept
 	night.Books, night.Dispersion = n.Staying()/kept, n.ToComeVariance/(n.Demand()+1e-9)/math.Sqrt(kept*retention[0])
 	return night
 }

@@ -60,15 +60,21 @@ func (d *Demand) failure() string {
 	return strings.Join(d.Failed, "; ")
 }
 
-// forecast returns the demand for that many nights from m.AsOf on, and what they will end with.
-func (d *Demand) forecast(m *features.Morning, nights int) ([]demand.Night, []Outlook) {
+// forecast returns the demand for that many nights from m.AsOf on, or nil without a model.
+func (d *Demand) forecast(m *features.Morning, nights int) []demand.Night {
+	if d.Model == nil {
+		return nil
+	}
+	return d.Model.Forecast(m, nights, &d.Model.Belief(m.Property.Elasticity, 1).Guests)
+}
+
+// outlook returns what the nights of a forecast will end with.
+func (d *Demand) outlook(m *features.Morning, forecast []demand.Night, nights int) []Outlook {
 	outlook := make([]Outlook, nights)
 	if d.Model == nil {
-		return nil, outlook
+		return outlook
 	}
-	guests := &d.Model.Belief(m.Property.Elasticity, 1).Guests
-	forecast := d.Model.Forecast(m, nights, guests)
-	for i, f := range d.Model.Finals(m, forecast, guests) {
+	for i, f := range d.Model.Finals(m, forecast, &d.Model.Belief(m.Property.Elasticity, 1).Guests) {
 		o, n := &outlook[i], &forecast[i]
 		if !f.Known {
 			continue
@@ -79,7 +85,7 @@ func (d *Demand) forecast(m *features.Morning, nights int) ([]demand.Night, []Ou
 			o.Held[kind], o.Pickup[kind] = float32(f.Held[kind]), float32(f.Pickup[kind])
 		}
 	}
-	return forecast, outlook
+	return outlook
 }
 
 // elasticity returns the estimate for factor 6, or nil while it is not clearly

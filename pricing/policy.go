@@ -48,6 +48,8 @@ type Situation struct {
 
 	// demand is what Outlook was read from.
 	demand []demand.Night
+	// plan values the rooms. It is nil in a what-if, and without a model of demand.
+	plan *plan
 }
 
 // Proposal is a policy's answer for one night.

@@ -13,7 +13,10 @@ import (
 // Run is the input of Price.
 type Run struct {
 	Morning *features.Morning
-	Table   *zakrules.Table
+	// Now, if set, holds the bookings made since, as the next morning would. The six factors
+	// stay those of Morning, and the optimiser sees the books as they are now.
+	Now   *features.Morning
+	Table *zakrules.Table
 	// Models must have been trained on or before the morning.
 	Models *Models
 	// Previous is the latest calendar of an earlier morning, or nil.
@@ -39,6 +42,7 @@ func Price(r Run) (*Calendar, error) {
 	for i, state := range s.States {
 		c.Nights = append(c.Nights, Night{State: state, Base: m.BaseBAR(state.Date), Outlook: s.Outlook[i]})
 	}
+	r.control(c, s)
 
 	policies := r.Policies
 	if policies == nil {

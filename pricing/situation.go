@@ -24,13 +24,19 @@ func CheckBase(m *features.Morning) error {
 	return nil
 }
 
-func (r Run) situation() (*Situation, error) {
+func (r Run) situation() (s *Situation, err error) {
+	defer func() {
+		if fault := recover(); fault != nil { // gonum reports bad numbers by panicking
+			err = fmt.Errorf("the rooms could not be valued: %v", fault)
+		}
+	}()
 	m, nights := r.Morning, cmp.Or(r.Nights, hotel.Horizon)
 	if err := CheckBase(m); err != nil {
 		return nil, err
 	}
-	s := &Situation{Property: m.Property, Table: r.Table, Models: r.Models, Morning: m}
-	s.demand, s.Outlook = r.Models.Demand.forecast(m, nights)
+	s = &Situation{Property: m.Property, Table: r.Table, Models: r.Models, Morning: m}
+	s.demand = r.Models.Demand.forecast(m, nights)
+	s.Outlook = r.Models.Demand.outlook(m, s.demand, nights)
 	for i, outlook := range s.Outlook {
 		ours := features.Estimates{Elasticity: r.Models.Demand.elasticity()}
 		if outlook.Known {
@@ -38,5 +44,25 @@ func (r Run) situation() (*Situation, error) {
 		}
 		s.States = append(s.States, m.State(m.AsOf.Add(i), m.AsOf, ours))
 	}
+	if model := r.Models.Demand.Model; model != nil {
+		if r.Now != nil {
+			model.Update(s.demand, r.Now)
+			s.Outlook = r.Models.Demand.outlook(m, s.demand, nights)
+		}
+		s.plan = Optimizer{}.plan(s)
+	}
 	return s, nil
+}
+
+// control fills in what the calendar says beside its prices. Without a model of demand that is the rooms in order.
+func (r Run) control(c *Calendar, s *Situation) {
+	m := cmp.Or(r.Now, r.Morning)
+	for i, rooms := range m.Capacity(c.AsOf, len(c.Nights)) {
+		if c.Nights[i].Controls = (Controls{Capacity: rooms, SellLimit: rooms}); s.plan != nil {
+			c.Nights[i].Controls = s.plan.controls(&s.Property, i)
+		}
+	}
+	if s.plan != nil {
+		c.Yieldable, c.Groups = yieldableRates(r.Morning, len(c.Nights)), groupHabits(r.Morning, s.plan.model)
+	}
 }

@@ -18,16 +18,19 @@ func (n *Night) observe(longer longerStays) Curve {
 	for i := range n.Periods {
 		demand += n.Periods[i].rooms(0)
 	}
-	c := Curve{rooms: n.Rooms, batch: min(n.Rooms, max(1, n.Dispersion, demand/maxBatches)), highest: n.highest()}
-	reach := min(n.Rooms, demand+farFromFull*math.Sqrt(c.batch*demand)+c.batch)
+	c := Curve{rooms: n.Rooms + n.Overbooking, batch: max(1, min(n.Rooms, max(n.Dispersion, demand/maxBatches))), highest: n.highest()}
+	reach := n.Overbooking + min(n.Rooms, demand+farFromFull*math.Sqrt(c.batch*demand)+c.batch)
 	slopes := make([]float64, int(math.Ceil(reach/c.batch))+1) // the last stays zero
 	c.slopes = slopes[:len(slopes)-1]
+	for free := range c.slopes { // a guest beyond the rooms has to be walked
+		c.slopes[free] = n.Shows * c.highest * max(0, min(1, (c.rooms-n.Rooms/n.Shows)/c.batch-float64(free)))
+	}
 
 	stays := n.Shows
 	for i := range n.Periods {
 		p := &n.Periods[i]
-		steps := math.Ceil(max(1, (p.rooms(0)+p.Hazard*n.Rooms)/c.batch/maxChance))
-		kept, hazard, full := stays*math.Exp(-p.Hazard/2), p.Hazard/steps, n.Rooms/c.batch
+		steps := math.Ceil(max(1, (p.rooms(0)+p.Hazard*c.rooms)/c.batch/maxChance))
+		kept, hazard, full := stays*math.Exp(-p.Hazard/2), p.Hazard/steps, c.rooms/c.batch
 		perStep := kept / c.batch / steps
 		margins, perPoint := p.margins(longer), points/(c.highest*kept)
 		for range int(steps) {
@@ -43,7 +46,7 @@ func (n *Night) observe(longer longerStays) Curve {
 	for free := range c.slopes {
 		c.slopes[free] /= stays
 	}
-	c.oversold = n.Rooms / stays
+	c.oversold = max(c.rooms, n.Rooms/stays)
 	return c
 }
 
@@ -60,7 +63,7 @@ func (p *Period) margins(longer longerStays) (m margins) {
 		if longer.share > 0 {
 			public += longer.share * p.Menu.Margin(longer.offset+longer.lever*value) / longer.lever
 		}
-		m[i] = p.Demand*public + p.Fixed*(p.Rate-value)
+		m[i] = p.Demand*public + p.Fixed.Rooms*(p.Fixed.Rate-value) + p.Yieldable.Rooms*max(0, p.Yieldable.Rate-value)
 	}
 	return m
 }

@@ -21,6 +21,8 @@ type Night struct {
 	// Rate is what the public pays at base BAR, in any one unit for all nights. Prices and values are multiples of it.
 	Rate         float64
 	Rooms, Books float64
+	// Overbooking is the number of rooms that may be sold beyond Rooms.
+	Overbooking float64
 	// Periods count back from the night: the last of them starts today.
 	Periods []Period
 	// Shows is the share of the last day's books that turns up.
@@ -39,10 +41,21 @@ type Period struct {
 	// Demand is the rooms that the public would book in it at base BAR.
 	Demand float64
 	Menu   Menu
-	// Fixed is the rooms that would be booked at fixed rates, and Rate their mean.
-	Fixed, Rate float64
+	// Fixed books whatever a room is worth. Yieldable is refused when that is more than its rate.
+	Fixed, Yieldable Business
 	// Hazard is the cancellation rate summed over it: exp(-Hazard) of the books last it out.
 	Hazard float64
+}
+
+// Business is some rooms at a fixed rate.
+type Business struct{ Rooms, Rate float64 }
+
+// Add takes in more rooms at another rate.
+func (b *Business) Add(rooms, rate float64) {
+	if rooms > 0 {
+		b.Rooms += rooms
+		b.Rate += rooms / b.Rooms * (rate - b.Rate)
+	}
 }
 
 // Fluid returns each night's room value if demand were certain and every stay one
@@ -84,5 +97,5 @@ func (n *Night) staying(value float64) float64 {
 
 // rooms returns those that are booked in the period if a room is priced at value.
 func (p *Period) rooms(value float64) float64 {
-	return p.Demand*p.Menu.Sales(p.Menu.Price(value)) + p.Fixed
+	return p.Demand*p.Menu.Sales(p.Menu.Price(value)) + p.Fixed.Rooms + p.Yieldable.Rooms
 }

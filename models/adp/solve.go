@@ -24,7 +24,7 @@ func (s Solver) Solve(p Problem) []Curve {
 	}
 	for range s.Iterations {
 		for i := range p {
-			values[i] = curves[i].Value(p[i].Books)
+			values[i] = min(p[i].highest(), curves[i].Value(p[i].Books))
 		}
 		for i := range p {
 			if n, c := &p[i], &curves[i]; n.Alone < 1 && values[i] > 0 {
@@ -43,8 +43,9 @@ func (s Solver) Solve(p Problem) []Curve {
 // of what this night's does. At its value v, the stay's mean value is then offset + lever × v.
 type longerStays struct{ share, offset, lever float64 }
 
-// inStep is that part for nearby nights that share no guests, only their surges.
-const inStep = 0.4
+// InStep returns that part for a night which the given share of the guests also hold.
+// Nearby nights that share no guests still share their surges.
+func InStep(share float64) float64 { return 0.4 + 0.6*share }
 
 func (p Problem) longerStays(i int, values []float64) longerStays {
 	n := &p[i]
@@ -52,7 +53,7 @@ func (p Problem) longerStays(i int, values []float64) longerStays {
 	for side, shares := range [2][]float64{n.Before, n.After} {
 		for j, share := range shares {
 			if k := i + (2*side-1)*(j+1); k >= 0 && k < len(p) {
-				weight, together := share/l.share*p[k].Rate/n.Rate, inStep+(1-inStep)*share
+				weight, together := share/l.share*p[k].Rate/n.Rate, InStep(share)
 				whole, l.lever, l.offset = whole+weight, l.lever+weight*together, l.offset+weight*(values[k]-together*values[i])
 			}
 		}

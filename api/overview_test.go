@@ -109,7 +109,7 @@ func TestTodayReportsTheLatestDelivery(t *testing.T) {
 		{`SELECT`, desk.Unused},
 		{`UPDATE tasks SET problem = 'answered 500', failing_since = now()`, desk.Failing},
 		{`UPDATE tasks SET problem = '', failing_since = NULL;
-		  INSERT INTO deliveries (property, connection, message, version, as_of, status) SELECT key, 'webhook', '', 1, now(), 'delivered' FROM properties`, desk.Fine},
+		  INSERT INTO deliveries (property, connection, message, version, as_of, status) SELECT key, 'webhook', '', 0, now(), 'delivered' FROM properties`, desk.Fine},
 	} {
 		if _, err := c.desk.Store.Pool.Exec(t.Context(), step.sql); err != nil {
 			t.Fatal(err)

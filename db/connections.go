@@ -31,7 +31,7 @@ type Connection struct {
 	Revision int64
 
 	Tasks map[Flow]TaskHealth
-	// Latest is the newest delivery, or nil.
+	// Latest is the newest delivery under the present settings, or nil.
 	Latest *Delivery
 }
 
@@ -41,7 +41,7 @@ const selectConnections = `
 	                                'failing_since', failing_since, 'succeeded_at', succeeded_at, 'next_at', due_at))
 	        FROM tasks WHERE connection = c.id),
 	       (SELECT to_jsonb(d) - 'id' || jsonb_build_object('id', message) FROM deliveries d
-	        WHERE property = p.key AND connection = c.name ORDER BY d.id DESC LIMIT 1)
+	        WHERE property = p.key AND connection = c.name AND version = queued_version ORDER BY d.id DESC LIMIT 1)
 	FROM connections c JOIN properties p ON p.key = c.property `
 
 // Connections lists those properties' connections by name.

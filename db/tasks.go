@@ -100,6 +100,11 @@ var ErrVoid = errors.New("the task is no longer this worker's")
 
 const unleased = `coalesce(leased_until < clock_timestamp(), true)`
 
+// isDue also holds for a time too far ahead to have been set by a clock that was right.
+func isDue(now string) string {
+	return `due_at NOT BETWEEN ` + now + `::timestamptz + interval '1 microsecond' AND ` + now + `::timestamptz + interval '25 hours'`
+}
+
 // Wake makes a connection's tasks due, unless the other side has asked for a pause.
 func (tx *Tx) Wake(ctx context.Context, name string, now time.Time, flows ...Flow) error {
 	jobs, err := collect[TaskJob](tx.pg.Query(ctx, `
@@ -129,7 +134,7 @@ func (s *Store) DueTasks(ctx context.Context, now time.Time) ([]TaskJob, error) 
 		UPDATE tasks SET queued_until = clock_timestamp() + $2 FROM connections c JOIN properties p ON p.key = c.property
 		WHERE c.id = connection AND (connection, flow) IN (
 			SELECT connection, flow FROM tasks t JOIN connections c ON c.id = connection
-			WHERE due_at <= $1 AND hold = '' AND `+unleased+` AND coalesce(queued_until < clock_timestamp(), true)
+			WHERE `+isDue("$1")+` AND hold = '' AND `+unleased+` AND coalesce(queued_until < clock_timestamp(), true)
 			FOR UPDATE OF t SKIP LOCKED)
 		RETURNING p.id, name, c.id, flow`, now, Lease))
 }
@@ -139,7 +144,7 @@ func (s *Store) TakeTask(ctx context.Context, job TaskJob, now time.Time) (*Task
 	t := &Task{TaskJob: job, lease: rand.Text()}
 	err := s.Pool.QueryRow(ctx, `
 		UPDATE tasks SET lease = $3, leased_until = clock_timestamp() + $4, queued_until = NULL, void = false, woken = false
-		WHERE connection = $1 AND flow = $2 AND due_at <= $5 AND `+unleased+` RETURNING state, report, answers, failures`,
+		WHERE connection = $1 AND flow = $2 AND `+isDue("$5")+` AND `+unleased+` RETURNING state, report, answers, failures`,
 		job.Connection, job.Flow, t.lease, Lease, now).Scan(&t.State, &t.Report, &t.Answers, &t.Failures)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, hotel.ErrNotFound

@@ -54,8 +54,8 @@ type Connection struct {
 	Kind      ConnectionKind `json:"kind" enum:"ota,cloudbeds,mews,sftp,webhook,email,chat"`
 	URL       string         `json:"url" example:"https://channels.example.com/ota" doc:"Answers leave out its user, password and query."`
 	HotelCode string         `json:"hotel_code,omitempty" example:"H123" doc:"The other system's code for the hotel. Default: the property's id for ota, and else the only hotel that the credentials open."`
-	Pull      []Topic        `json:"pull" required:"false" doc:"reservations, out_of_order. Default: all that the kind offers."`
-	Push      []Topic        `json:"push" required:"false" doc:"rates, restrictions; for email and chat: alerts, summary. Default: the first of these."`
+	Pull      []Topic        `json:"pull" required:"false" doc:"reservations, out_of_order."`
+	Push      []Topic        `json:"push" required:"false" doc:"rates, restrictions; for email and chat: alerts, summary. Without pull and push, all is pulled and the first of these is pushed."`
 
 	RoomTypes []Match `json:"room_types,omitempty" doc:"If any are matched, only those are pushed. A PMS is sent nothing without them."`
 	RatePlans []Match `json:"rate_plans,omitempty" doc:"Likewise. BAR is the plain BAR."`
@@ -74,6 +74,7 @@ type Connection struct {
 type Match struct {
 	Code       string `json:"code" required:"false" example:"SUITE" doc:"Pricer's. A room type without one sells at the BAR."`
 	VendorCode string `json:"vendor_code" example:"JSU"`
+	VendorName string `json:"vendor_name,omitempty" doc:"Shown in place of the code."`
 }
 
 // Carries reports whether c pulls or pushes any of the topics.

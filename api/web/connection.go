@@ -192,7 +192,8 @@ func vendorRows(entries []connect.Entry, products []hotel.Product, matches []hot
 	for _, e := range entries {
 		row := matchRow{Match: hotel.Match{VendorCode: e.VendorCode}, Label: e.Name, Choices: []choice{{Value: unmatched, Title: "Leave it alone"}}}
 		for _, p := range products {
-			row.Choices = append(row.Choices, choice{p.Code, productTitle(p), slices.Contains(matches, hotel.Match{Code: p.Code, VendorCode: e.VendorCode})})
+			chosen := slices.ContainsFunc(matches, func(m hotel.Match) bool { return m.Code == p.Code && m.VendorCode == e.VendorCode })
+			row.Choices = append(row.Choices, choice{p.Code, productTitle(p), chosen})
 		}
 		rows = append(rows, row)
 	}
@@ -209,7 +210,7 @@ func saveMatches(v *visit) error {
 		codes, vendorCodes := f.values[field], f.values["vendor_"+field]
 		for i, code := range codes[:min(len(codes), len(vendorCodes))] {
 			if vendorCode := strings.TrimSpace(vendorCodes[i]); code != unmatched && vendorCode != "" {
-				found = append(found, hotel.Match{Code: code, VendorCode: vendorCode})
+				found = append(found, hotel.Match{Code: code, VendorCode: vendorCode, VendorName: f.text(field + " " + vendorCode)})
 			}
 		}
 		return found

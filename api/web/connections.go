@@ -65,6 +65,9 @@ func (c connectionCard) Health() desk.Health {
 // Address is where the connection's forms are sent.
 func (c connectionCard) Address() string { return c.Visit.Link("/connections/" + c.Name) }
 
+// OnItsPage reports whether the card is shown above the connection's own settings.
+func (c connectionCard) OnItsPage() bool { return c.Visit.r.URL.Path != c.Visit.Link("/connections") }
+
 // Choices words the answers that a question about a file offers.
 func (connectionCard) Choices(q db.FileQuestion) (choices []choice) {
 	if fixed := fixedChoices[q.Option]; fixed != nil {

@@ -58,7 +58,7 @@ func TestFromAPMSsTokensToItsFirstPushInABrowser(t *testing.T) {
 	b.load(click(`form[action$="/test"] button`))
 	b.load(chromedp.SendKeys(chromedp.CSS(`[value="`+fake.Double+`"] + select`), "A room"), chromedp.SendKeys(chromedp.CSS(`[value="`+fake.Flexible+`"] + select`), "BAR"),
 		click("#matches button"))
-	b.sees("#first-push", "there: 301 on base")
+	b.sees("#first-push", "there: Double on Flexible")
 	s.catchUp()
 	if rate, _ := pms.Holds(tonight); rate != fake.StartingRate {
 		t.Fatalf("before the confirmation the PMS was sent %d", rate)

@@ -39,10 +39,11 @@ func connectSample(e *env, d *desk.Desk, id string) (disconnect func(), err erro
 	if err != nil || !untouched {
 		return func() {}, err
 	}
-	pms := fake.New(p, d.Now)
+	pms, mews := fake.New(p, d.Now), exchange.KindOf(hotel.Mews)
 	d.Runner.Exchange.Network.Local = map[string]http.RoundTripper{demoHost: inProcess{pms.Mews()}}
 	_, err = d.PutConnection(e.ctx, demoActor, id, demoActor, exchange.Request{
-		Connection: hotel.Connection{Kind: hotel.Mews, URL: "https://" + demoHost, EveryMinutes: 1, Push: []hotel.Topic{hotel.RatesTopic, hotel.RestrictionsTopic},
+		Connection: hotel.Connection{Kind: hotel.Mews, URL: "https://" + demoHost, EveryMinutes: 1,
+			Pull: mews.Pulls, Push: mews.Pushes,
 			RoomTypes: []hotel.Match{{VendorCode: fake.Double}}, RatePlans: []hotel.Match{{Code: hotel.PlainBAR, VendorCode: fake.Flexible}}},
 		Credentials: connect.Credentials{ClientToken: fake.Token, AccessToken: fake.Token},
 	})

@@ -28,7 +28,7 @@ type PushConfirmation struct {
 type PreviewLine struct {
 	RoomType       string    `json:"room_type"`
 	RatePlan       string    `json:"rate_plan"`
-	VendorRoomType string    `json:"vendor_room_type"`
+	VendorRoomType string    `json:"vendor_room_type" doc:"Its name in the other system, or else its code."`
 	VendorRatePlan string    `json:"vendor_rate_plan"`
 	Week           []float64 `json:"week" doc:"The rates of the first seven nights."`
 	Lowest         float64   `json:"lowest"`
@@ -60,7 +60,8 @@ func (d *Desk) previewPush(ctx context.Context, tx *db.Tx, c *db.Connection) (Pu
 	offer := exchange.NewOffer(&c.Settings, p, tx.Property.Today(d.Now()))
 	preview.Version, preview.From, preview.To = p.Version, offer.Nights.From, offer.Nights.To
 	for _, l := range offer.Lines {
-		line := PreviewLine{RoomType: l.Room.Code, RatePlan: l.Plan.Code, VendorRoomType: l.Vendor.RoomType, VendorRatePlan: l.Vendor.RatePlan, Week: []float64{}}
+		line := PreviewLine{RoomType: l.Room.Code, RatePlan: l.Plan.Code, Week: []float64{},
+			VendorRoomType: vendorName(c.Settings.RoomTypes, l.Vendor.RoomType), VendorRatePlan: vendorName(c.Settings.RatePlans, l.Vendor.RatePlan)}
 		for night := preview.From; night <= preview.To; night++ {
 			minor, err := offer.Rate(l, night)
 			if err != nil {
@@ -77,6 +78,15 @@ func (d *Desk) previewPush(ctx context.Context, tx *db.Tx, c *db.Connection) (Pu
 		preview.Lines = append(preview.Lines, line)
 	}
 	return preview, nil
+}
+
+func vendorName(matches []hotel.Match, code string) string {
+	for _, m := range matches {
+		if m.VendorCode == code && m.VendorName != "" {
+			return m.VendorName
+		}
+	}
+	return code
 }
 
 // ConfirmPush lets a connection push from now on, if what was seen is still what it would send.

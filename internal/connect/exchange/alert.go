@@ -85,7 +85,7 @@ func (s *session) troubles(ctx context.Context, tx *db.Tx) (troubles []trouble, 
 	if err != nil && !errors.Is(err, hotel.ErrNotFound) {
 		return nil, err
 	}
-	if outcome := map[db.RunStatus]string{db.Held: "was held", db.Failed: "failed"}[latest.Status]; outcome != "" {
+	if outcome := map[db.RunStatus]string{db.Held: "was held", db.Failed: "failed"}[latest.Status]; outcome != "" && (latest.Scheduled || !latest.Replay) {
 		troubles = append(troubles, trouble{Key: "run", Subject: fmt.Sprintf("the run of %s %s", latest.AsOf, outcome), Mended: "prices are being made again",
 			detail: latest.Message + "\n\nOpen Today in Pricer to mend it. " + staysOnSale})
 	}
@@ -98,7 +98,11 @@ func (s *session) troubles(ctx context.Context, tx *db.Tx) (troubles []trouble, 
 	}
 	connections, err := tx.Connections(ctx)
 	for _, c := range connections {
-		if health, failing := worst(c); failing && c.Name != s.connection.Name {
+		switch health, failing := worst(c); {
+		case c.Name == s.connection.Name:
+		case StatusOf(c).State == Working: // new settings have yet to prove themselves
+			troubles = append(troubles, trouble{Key: "connection " + c.Name, young: true})
+		case failing:
 			troubles = append(troubles, trouble{Key: "connection " + c.Name,
 				Subject: "the connection “" + c.Name + "” is not working", Mended: "the connection “" + c.Name + "” no longer fails",
 				detail: fmt.Sprintf("Since %s: %s\n\nOpen Connections in Pricer.", health.FailingSince.In(s.property.Location()).Format("2 Jan, 15:04"), health.Problem),
@@ -112,7 +116,9 @@ func (s *session) troubles(ctx context.Context, tx *db.Tx) (troubles []trouble, 
 func summary(ctx context.Context, tx *db.Tx, today hotel.Date, troubles []trouble) (string, error) {
 	var text strings.Builder
 	for _, t := range troubles {
-		fmt.Fprintf(&text, "Needs attention: %s.\n", t.Subject)
+		if !t.young {
+			fmt.Fprintf(&text, "Needs attention: %s.\n", t.Subject)
+		}
 	}
 	onSale, err := tx.OnSale(ctx)
 	if errors.Is(err, hotel.ErrNotFound) {

@@ -33,14 +33,15 @@ func (x *Exchange) check(name string, r *Request, p *hotel.Property) (address *u
 	if address, err = x.Network.Allowed.CheckURL(r.URL, kind.schemes...); err != nil {
 		return nil, err
 	}
-	usual := kind.Pushes[:min(1, len(kind.Pushes))]
-	if isUnmatched(&r.Connection) {
-		usual = nil
+	if r.Pull == nil && r.Push == nil {
+		if r.Pull = kind.Pulls; !isUnmatched(&r.Connection) {
+			r.Push = kind.Pushes[:min(1, len(kind.Pushes))]
+		}
 	}
-	if r.Pull, err = topicsOf("pull", r.Pull, kind.Pulls, kind.Pulls); err != nil {
+	if r.Pull, err = topicsOf("pull", r.Pull, kind.Pulls); err != nil {
 		return nil, err
 	}
-	if r.Push, err = topicsOf("push", r.Push, kind.Pushes, usual); err != nil {
+	if r.Push, err = topicsOf("push", r.Push, kind.Pushes); err != nil {
 		return nil, err
 	}
 	return address, cmp.Or(r.Tax.Check(), hotel.CheckText("hotel_code", r.HotelCode), hotel.CheckText("service", r.Service), hotel.CheckText("files", r.Files),
@@ -53,7 +54,7 @@ func checkVendorCodes(matches []hotel.Match) error {
 		return hotel.Invalidf("at most %d room types, and as many plans, can be matched", maxMatches)
 	}
 	for i, m := range matches {
-		if m.VendorCode == "" || hotel.CheckText("", m.VendorCode) != nil {
+		if m.VendorCode == "" || hotel.CheckText("", m.VendorCode+m.VendorName) != nil {
 			return hotel.Invalidf("the match of %.40q needs the other system's code", m.Code)
 		}
 		if slices.ContainsFunc(matches[:i], func(earlier hotel.Match) bool { return earlier.VendorCode == m.VendorCode }) {

@@ -47,7 +47,7 @@ func newPMS(r *rig, kind hotel.ConnectionKind) *pms {
 	server := httptest.NewServer(handler)
 	r.t.Cleanup(server.Close)
 	p.request = exchange.Request{Credentials: credentials, Connection: hotel.Connection{
-		Kind: kind, URL: server.URL, Push: []hotel.Topic{hotel.RatesTopic, hotel.RestrictionsTopic},
+		Kind: kind, URL: server.URL, Pull: []hotel.Topic{hotel.ReservationsTopic, hotel.OutOfOrderTopic}, Push: []hotel.Topic{hotel.RatesTopic, hotel.RestrictionsTopic},
 		RoomTypes: []hotel.Match{{Code: "STD", VendorCode: fake.Double}, {Code: "SUITE", VendorCode: fake.Suite}},
 		RatePlans: []hotel.Match{{Code: "BAR", VendorCode: fake.Flexible}},
 	}}
@@ -160,6 +160,13 @@ func TestWhatAPMSChangesSilentlyIsFoundAndMended(t *testing.T) {
 			t.Errorf("out of order: %+v, %v", out, err)
 		}
 		r.work(11 * time.Hour)
+		r.sameBooks(stays)
+
+		r.work(400 * 24 * time.Hour) // a clock that is wrong for a moment
+		r.pass(-400 * 24 * time.Hour)
+		stays = append(stays, r.stay("later", 5, 1, 1))
+		p.Book(stays[2], r.Now())
+		r.settle()
 		r.sameBooks(stays)
 		r.keepsSecret(fake.Guest)
 	})

@@ -78,6 +78,9 @@ func (p *pulling) changes(ctx context.Context) error {
 		p.Changes = now.Add(-day)
 		return nil
 	}
+	if p.Changes.After(now) { // the clock has been put back
+		p.Changes = now.Add(-day)
+	}
 	const longest = connect.MaxQueryDays * day
 	var latest time.Time
 	for from, end := p.Changes.Add(-overlap), now.Add(day); from.Before(end); from = from.Add(longest) {

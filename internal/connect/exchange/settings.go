@@ -139,11 +139,8 @@ func (x *Exchange) seal(c *db.Connection, hidden secrets) (err error) {
 	return err
 }
 
-// topicsOf returns the topics asked for, in the kind's order, or usual if nothing was said.
-func topicsOf(field string, asked, offered, usual []hotel.Topic) ([]hotel.Topic, error) {
-	if asked == nil {
-		asked = usual
-	}
+// topicsOf returns the topics asked for, in the kind's order.
+func topicsOf(field string, asked, offered []hotel.Topic) ([]hotel.Topic, error) {
 	for _, topic := range asked {
 		if !slices.Contains(offered, topic) {
 			return nil, hotel.Invalidf("%s: this kind of connection offers %q, not %.40q", field, offered, topic)

@@ -111,7 +111,7 @@ func TestSixtyDaysUnattended(t *testing.T) {
 	eachPMS(t, func(t *testing.T, r *rig, p *pms) {
 		const days = 60
 		first, random := r.today(), rand.New(rand.NewPCG(1, 2))
-		s := &season{rig: r, pms: p, hotel: inn.World(1, first-200, first+days+hotel.Horizon).Open(), oldest: map[fake.Cell]int{}}
+		s := &season{rig: r, pms: p, hotel: inn.World(1, first-90, first+days+hotel.Horizon).Open(), oldest: map[fake.Cell]int{}}
 		s.hotel.TradeUntil(first)
 		s.enter(r.Now().AddDate(0, 0, -3))
 

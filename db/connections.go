@@ -30,13 +30,15 @@ type Connection struct {
 	// Revision goes up with each change of the above.
 	Revision int64
 
-	Tasks map[Flow]TaskHealth
+	// Publishing is the property's.
+	Publishing hotel.Publishing
+	Tasks      map[Flow]TaskHealth
 	// Latest is the newest delivery under the present settings, or nil.
 	Latest *Delivery
 }
 
 const selectConnections = `
-	SELECT c.id, p.id, name, c.settings, secrets, sealed, hold, unconfirmed, c.revision,
+	SELECT c.id, p.id, name, c.settings, secrets, sealed, hold, unconfirmed, c.revision, coalesce(p.settings ->> 'publishing', ''),
 	       (SELECT jsonb_object_agg(flow, report || jsonb_build_object('problem', problem, 'needs_person', needs_person,
 	                                'failing_since', failing_since, 'succeeded_at', succeeded_at, 'next_at', due_at))
 	        FROM tasks WHERE connection = c.id),

@@ -101,6 +101,8 @@ func deliveryCheck(connections []db.Connection) Check {
 		push, pushes := c.Tasks[db.Push]
 		switch status := exchange.StatusOf(c); {
 		case !pushes:
+		case c.Publishing == hotel.Shadow:
+			return Check{Unused, "None sent", "In shadow mode no price is sent.", nil}
 		case c.Hold == db.Gone || c.Hold == "" && push.Problem != "":
 			return Check{Failing, "Not delivered", c.Name + ": " + cmp.Or(push.Problem, status.Summary), push.FailingSince}
 		case c.Latest == nil || c.Latest.Status == db.Stopped:

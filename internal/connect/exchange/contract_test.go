@@ -109,6 +109,14 @@ func checkPushes(r *rig, v vendor) {
 	r.must(r.ResumeConnection(ctx, "test", "inn", "it"))
 	holdsAll()
 
+	r.override(night, 134)
+	r.publishing(hotel.Shadow)
+	if r.settle(); v.holds(night) != 133_00 || r.status("it").State != exchange.Shadow {
+		t.Errorf("in shadow mode it was sent %d, and is %s", v.holds(night), r.status("it").State)
+	}
+	r.publishing(hotel.Autopilot)
+	holdsAll()
+
 	before = len(v.written())
 	r.must(r.Run(ctx, jobs.Request{Property: "inn", AsOf: r.today() - 20}))
 	if r.work(7 * time.Hour); len(v.written()) > before {

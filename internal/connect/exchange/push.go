@@ -38,7 +38,8 @@ func (s *session) push(ctx context.Context, to connect.Pusher) (rest, error) {
 	if c.Latest == nil || c.Latest.Status == db.Stopped || c.Unconfirmed || isUnmatched(&c.Settings) {
 		return idle, nil
 	}
-	if KindOf(c.Settings.Kind).PMS && c.Tasks[db.Pull].Progress != nil { // prices made from part of the books are not worth selling
+	// Prices made from part of the books are not worth selling.
+	if c.Publishing == hotel.Shadow || c.Tasks[db.Pull].Progress != nil {
 		return rest{For: settlingTime}, nil
 	}
 	publication, err := db.Read(ctx, s.store, c.Property, func(tx *db.Tx) (*hotel.Publication, error) { return tx.Publication(ctx, c.Latest.Version) })
@@ -60,11 +61,12 @@ func (s *session) push(ctx context.Context, to connect.Pusher) (rest, error) {
 	if err != nil {
 		return idle, err
 	}
-	if KindOf(c.Settings.Kind).batch > 0 {
+	switch {
+	case KindOf(c.Settings.Kind).batch > 0:
 		err = p.sendChanges(ctx)
-	} else if s.attempting != nil {
+	case s.attempting != nil:
 		err = to.Push(ctx, connect.Update{Publication: publication, Message: c.Latest.Message, QueuedAt: c.Latest.CreatedAt})
-	} else {
+	default:
 		return idle, nil
 	}
 	return rest{readBackEvery, true}, err

@@ -111,6 +111,15 @@ func (r *rig) override(night hotel.Date, rate float64) {
 	r.must(r.Override(r.t.Context(), "test", "inn", hotel.Span{From: night, To: night}, "", desk.OverrideRequest{Rate: &rate, Confirm: true}))
 }
 
+func (r *rig) publishing(how hotel.Publishing) {
+	r.t.Helper()
+	check(r.t, r.Store.Change(r.t.Context(), "inn", func(tx *db.Tx) error {
+		p := tx.Property
+		p.Publishing = how
+		return tx.SetProperty(r.t.Context(), p)
+	}))
+}
+
 func (r *rig) onSale() *hotel.Publication {
 	r.t.Helper()
 	p, err := db.Read(r.t.Context(), r.Store, "inn", func(tx *db.Tx) (*hotel.Publication, error) { return tx.OnSale(r.t.Context()) })

@@ -18,20 +18,21 @@ const (
 	Unmatched   State = "needs_matching"
 	Unconfirmed State = "needs_confirmation"
 	Working     State = "working"
+	Shadow      State = "shadow"
 	Current     State = "current"
 	Idle        State = "idle"
 )
 
 // HoldsPushes reports whether nothing is pushed until a person acts.
 func (s State) HoldsPushes() bool {
-	return s == Paused || s == Gone || s == Unmatched || s == Unconfirmed
+	return s == Paused || s == Gone || s == Unmatched || s == Unconfirmed || s == Shadow
 }
 
 // Status is a connection as users see it. It holds no credential.
 type Status struct {
 	Name string `json:"name" example:"channels"`
 	hotel.Connection
-	State    State  `json:"state" enum:"paused,gone,failing,needs_matching,needs_confirmation,working,current,idle"`
+	State    State  `json:"state" enum:"paused,gone,failing,needs_matching,needs_confirmation,working,shadow,current,idle"`
 	Summary  string `json:"summary" example:"Up to date"`
 	Preview  bool   `json:"preview,omitempty" doc:"Nothing is pushed until the preview has been confirmed."`
 	Revision int64  `json:"revision" doc:"Goes up with each change of the settings."`
@@ -77,6 +78,8 @@ func (s *Status) judge(c db.Connection) (State, string) {
 		return Working, fmt.Sprintf("Reading the history: %.0f%%", 100**s.Pulls.Progress)
 	case s.Pulls != nil && s.Pulls.SucceededAt == nil:
 		return Working, "Starting"
+	case s.Pushes != nil && c.Publishing == hotel.Shadow:
+		return Shadow, "Shadow mode: no price is sent"
 	case s.Delivery != nil && s.Delivery.Status != db.Delivered:
 		return Working, "Sending"
 	case s.Pulls != nil || s.Delivery != nil:
@@ -90,6 +93,9 @@ func (s *Status) judge(c db.Connection) (State, string) {
 // worst returns the task that has been failing longest, or one that needs a person.
 func worst(c db.Connection) (found db.TaskHealth, failing bool) {
 	for _, flow := range []db.Flow{db.Pull, db.Push, db.Alert} {
+		if flow == db.Push && c.Publishing == hotel.Shadow {
+			continue
+		}
 		if h := c.Tasks[flow]; h.FailingSince != nil && (!failing || !found.NeedsPerson && (h.NeedsPerson || h.FailingSince.Before(*found.FailingSince))) {
 			found, failing = h, true
 		}

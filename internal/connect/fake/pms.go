@@ -19,9 +19,12 @@ import (
 const (
 	Token = "token-of-the-fake"
 
-	Double, Suite = "301", "302"
-	// Flexible is the base rate, Corporate stands alone, and Breakfast is derived from Flexible.
-	Flexible, Corporate, Breakfast = "base", "corporate", "breakfast"
+	Double = "301"
+	Suite  = "302"
+
+	Flexible  = "base"
+	Corporate = "corporate"
+	Breakfast = "breakfast" // derived from Flexible
 
 	// StartingRate is every rate until it is set.
 	StartingRate hotel.Money = 7700

@@ -106,12 +106,12 @@ func TestElasticityIsLearnedFromARealHotelsBookings(t *testing.T) {
 	}
 }
 
-// The resort's default settings hold, so price tests are on until it is seen not to charge them.
+// The resort's default settings hold, price tests included.
 func TestTheResortsPricesLookRight(t *testing.T) {
 	t.Parallel()
 	p, h := sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(t)}
 	final := features.NewBooks(h.Reservations, hotel.MaxDate)
-	var full, quiet, moves []float64
+	var full, quiet, moves, values []float64
 	bound, prices := 0, 0
 	for _, start := range []hotel.Date{hotel.NewDate(2016, 9, 1), hotel.NewDate(2017, 1, 15), hotel.NewDate(2017, 5, 1)} {
 		h.PriceLists = nil
@@ -124,6 +124,9 @@ func TestTheResortsPricesLookRight(t *testing.T) {
 			for i, priced := range today[:110] {
 				if rooms := final.Final(day.Add(i)); rooms >= 178 {
 					full = append(full, priced.Adjustment)
+					if c.Nights[i].Outlook.Rooms >= 178 {
+						values = append(values, float64(priced.RoomValue)/float64(priced.Rate))
+					}
 				} else if rooms < 112 {
 					quiet = append(quiet, priced.Adjustment)
 				}
@@ -141,7 +144,8 @@ func TestTheResortsPricesLookRight(t *testing.T) {
 	dear, cheap, median, rare := stat.Mean(full, nil), stat.Mean(quiet, nil), features.Median(moves), moves[len(moves)*95/100]
 	t.Logf("mean adjustment %+.3f on nights that filled, %+.3f on quiet ones; daily move %.3f at the median, %.3f at the 95th percentile; %d of %d at a bound",
 		dear, cheap, median, rare, bound, prices)
-	if dear < cheap+0.15 || median > 0.01 || rare > 0.08 || bound*20 > prices {
+	t.Logf("where a sell-out was forecast too, a room is worth %.2f of the rate at the median", features.Median(values))
+	if math.Abs(features.Median(values)-1) > 0.3 || dear < cheap+0.15 || median > 0.01 || rare > 0.08 || bound*20 > prices {
 		t.Error("the prices do not look right")
 	}
 }
@@ -162,4 +166,23 @@ func BenchmarkOptimizer(b *testing.B) {
 			}
 		}
 	})
+}
+
+func TestAYearOfPricesThatNobodyPaidTeachesNothing(t *testing.T) {
+	t.Parallel()
+	p, h := sharedtest.ResortProperty(), hotel.History{Reservations: sharedtest.Resort(t)}
+	end := hotel.NewDate(2017, 6, 1)
+	fresh := features.NewMorning(p, h, end)
+	for day := end - hotel.Year; day < end; day += 28 {
+		h.PriceLists = append(h.PriceLists, optimizedAfter(t, nil, features.NewMorning(p, h, day), nil).PriceList("optimizer"))
+	}
+	ran, farthest := features.NewMorning(p, h, end), 0.0
+	for night := end; night < end+hotel.Horizon; night++ {
+		farthest = max(farthest, math.Abs(ran.BaseBAR(night).Rate.Over(fresh.BaseBAR(night).Rate)))
+	}
+	got, want := pricing.TrainDemand(ran).Response.Elasticity, pricing.TrainDemand(fresh).Response.Elasticity
+	t.Logf("the base differs by at most %.3f; the elasticity is %.2f against %.2f", farthest, got, want)
+	if farthest > 0.03 || math.Abs(got/want-1) > 0.1 {
+		t.Error("that is not what a new property with the same records has")
+	}
 }

@@ -26,7 +26,7 @@ type overbooking struct {
 // overbooking measures money in nights at the public rate. Long before the night a
 // booking that is refused costs little, since a room that is freed will be sold again.
 func (n *nightPlan) overbooking(walkCost float64) overbooking {
-	const least = 0.1
+	const least = 0.3
 	o := overbooking{Held: n.Held, rooms: int(n.Capacity), keeps: n.kept, walk: 1 + walkCost/n.Pays[hotel.Public]}
 	later := n.Demand() * float64(n.DaysOut) / float64(n.DaysOut+1)
 	o.earns = max(least, math.Exp(-later/(1+o.lost(o.rooms))))

@@ -11,15 +11,16 @@ import (
 )
 
 type simulateCommand struct {
-	Market     []string   `xor:"market" placeholder:"NAME" help:"Built-in markets: city, resort, soft, small, inelastic. Default: all."`
-	Property   string     `xor:"market" placeholder:"ID" help:"Simulate a market calibrated to this property's history instead."`
-	AsOf       hotel.Date `placeholder:"DATE" help:"With --property, calibrate to the year before this morning. Default: that of the run being served, else the latest."`
-	Policy     []string   `placeholder:"NAME" help:"Policies to set beside the fixed cards: occupancy-ladder, forecast-ladder, zak, refined, neural, kernel, myopic, lookahead, optimizer, informed, or all. Default: all but the slow refined, neural and kernel."`
-	Seeds      int        `placeholder:"N" help:"Worlds to draw in each market. Default: 3."`
-	FirstSeed  uint64     `placeholder:"N" help:"The first of their seeds. Default: 1000."`
-	Days       int        `placeholder:"N" help:"Nights to measure in each world. Default: 182."`
-	PriorScale float64    `placeholder:"X" help:"Multiply the optimiser's prior on price elasticity, to see what a wrong one costs."`
-	Quick      bool       `help:"A rough answer in seconds: at most 50 rooms, retraining every four weeks, and by default two policies and 28 nights."`
+	Market     []string           `xor:"market" placeholder:"NAME" help:"Built-in markets: city, resort, soft, small, inelastic, quiet, mixed-resort, mixed-city, no-bar, late-start. Default: all."`
+	Property   string             `xor:"market" placeholder:"ID" help:"Simulate a market calibrated to this property's history instead."`
+	AsOf       hotel.Date         `placeholder:"DATE" help:"With --property, calibrate to the year before this morning. Default: that of the run being served, else the latest."`
+	Policy     []string           `placeholder:"NAME" help:"Policies to set beside the fixed cards: occupancy-ladder, forecast-ladder, textbook, zak, refined, neural, kernel, tree, myopic, lookahead, optimizer, informed, or all. Default: all but the slow refined, neural, kernel and tree."`
+	Control    []simulate.Control `placeholder:"NAME" help:"Controls that the hotel follows beside the prices: hurdles, groups, overbooking, min-stay. Default: none."`
+	Seeds      int                `placeholder:"N" help:"Worlds to draw in each market. Default: 3."`
+	FirstSeed  uint64             `placeholder:"N" help:"The first of their seeds. Default: 1000."`
+	Days       int                `placeholder:"N" help:"Nights to measure in each world. Default: 182."`
+	PriorScale float64            `placeholder:"X" help:"Multiply the optimiser's prior on price elasticity, to see what a wrong one costs."`
+	Quick      bool               `help:"A rough answer in seconds: at most 50 rooms, retraining every four weeks, and by default two policies and 28 nights."`
 	formatFlag
 }
 
@@ -29,7 +30,7 @@ func (c *simulateCommand) Run(e *env) error {
 		return err
 	}
 	o.Policies, o.Seeds, o.FirstSeed, o.Days, o.PriorScale = c.Policy, c.Seeds, c.FirstSeed, c.Days, c.PriorScale
-	if c.Quick {
+	if o.Controls = c.Control; c.Quick {
 		o = o.Quick()
 	}
 	o.Progress = func(done, total int) {

@@ -55,10 +55,13 @@ func (h *Hotel) Clone() *Hotel {
 // ignoring them. Nights that it does not reach keep their rates.
 func (h *Hotel) Publish(list hotel.PriceList) {
 	h.History.PriceLists = append(h.History.PriceLists, list)
-	if list.AsOf.Sub(h.History.PriceLists[0].AsOf) >= h.world.Ignoring {
+	if h.selling() {
 		copy(h.rates[list.AsOf-h.world.First:], list.Rates)
 	}
 }
+
+// selling reports whether the hotel has begun to follow its price lists.
+func (h *Hotel) selling() bool { return h.Today.Sub(h.History.PriceLists[0].AsOf) >= h.world.Ignoring }
 
 // TradeUntil trades every day before the morning of day.
 func (h *Hotel) TradeUntil(day hotel.Date) {

@@ -3,6 +3,7 @@ package market
 import (
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"pricer/features"
@@ -125,5 +126,31 @@ func TestACloneLeavesTheOriginalAlone(t *testing.T) {
 func BenchmarkDemo(b *testing.B) {
 	for b.Loop() {
 		Demo(today)
+	}
+}
+
+func TestTheHotelObeysItsControls(t *testing.T) {
+	m := mixedCity()
+	w := m.World(1, today, today+200)
+	h := w.Open()
+	h.TradeUntil(today + 60)
+	traded, days := len(h.History.Reservations), w.Nights()
+	h.Publish(hotel.PriceList{AsOf: h.Today})
+	h.Control(Controls{First: today, SellLimits: slices.Repeat([]int{110}, days), MinStays: slices.Repeat([]int{2}, days),
+		RoomValues: slices.Repeat([]hotel.Money{1e6}, days), BreakEven: func(hotel.Date, int, int) hotel.Money { return 1e6 }})
+	h.TradeUntil(w.End)
+	for _, r := range h.History.Reservations[traded:] {
+		if r.Segment == "Groups" || r.Segment == "Tour operator" || r.Segment != "Corporate" && r.Nights() < 2 {
+			t.Fatalf("it took %+v", r)
+		}
+	}
+	books, over := features.NewBooks(h.History.Reservations, w.End), 0
+	for night := today; night < w.End; night++ {
+		if over += max(0, books.Final(night)-m.Rooms); books.Final(night) > 110 {
+			t.Fatalf("%s holds %d rooms", night, books.Final(night))
+		}
+	}
+	if walked, cost := h.Walks(today, w.End); walked != over || over == 0 || cost < hotel.Money(walked)*3*8000 {
+		t.Errorf("%d walks cost %d, with %d rooms oversold", walked, cost, over)
 	}
 }

@@ -2,16 +2,16 @@ package market
 
 import (
 	"math"
-	"slices"
 
 	"pricer/hotel"
 )
 
 // rooms is a hotel's inventory and rates, by night from world.First.
 type rooms struct {
-	world *World
-	rates []hotel.Money
-	sold  []int
+	world    *World
+	rates    []hotel.Money
+	sold     []int
+	controls Controls
 }
 
 func (w *World) emptyRooms(rate func(hotel.Date) hotel.Money) rooms {
@@ -44,12 +44,12 @@ func (r *rooms) pays(g guest, i int) hotel.Money {
 	return hotel.Money(math.Round(rate * float64(g.multiple)))
 }
 
-// sell books g if it will pay the price and all its nights have room. The hotel never overbooks.
+// sell books g if it will pay the price and is let in.
 func (r *rooms) sell(g guest) bool {
 	if r.world.Segments[g.segment].Kind == hotel.Public && float32(r.bar(g)) > g.budget {
 		return false
 	}
-	if slices.Max(r.sold[g.arrival-r.world.First:][:g.nights])+int(g.rooms) > r.world.Rooms {
+	if !r.admits(g) {
 		return false
 	}
 	r.hold(g, int(g.rooms))
@@ -62,7 +62,7 @@ func (r *rooms) hold(g guest, rooms int) {
 	}
 }
 
-// parts yields the rooms of a booking that share a fate: those that a group gives back, and the rest.
+// parts yields the rooms of a booking that are cancelled together: those that a group gives back, and the rest.
 func (g guest) parts(yield func(guest) bool) {
 	washed := g
 	washed.rooms, washed.leaves, washed.noShow = g.wash, g.washes, false

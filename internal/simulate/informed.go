@@ -12,12 +12,12 @@ import (
 type informed struct {
 	*truth
 	fluid, cancels []float64
-	solved         map[int][][]float64 // roomValues of the nights to come
+	solved         map[int]*solution // of the nights to come
 }
 
 func newInformed(w *market.World) pricing.Policy {
 	t := newTruth(w)
-	return &informed{truth: t, fluid: t.fluidValues(), cancels: t.cancelRates(), solved: make(map[int][][]float64)}
+	return &informed{truth: t, fluid: t.fluidValues(), cancels: t.cancelRates(), solved: make(map[int]*solution)}
 }
 
 func (*informed) Name() string { return Informed }
@@ -31,7 +31,7 @@ func (p *informed) Propose(s *pricing.Situation) ([]pricing.Proposal, error) {
 		if p.solved[n] == nil {
 			p.solved[n] = p.roomValues(n, p.fluid, p.cancels)
 		}
-		values[n] = p.solved[n][out][min(int(*state.RoomsTY), p.world.Rooms-1)] / p.world.Yield()
+		values[n] = p.solved[n].values[out][min(int(*state.RoomsTY), p.solved[n].limits[out]-1)] / p.world.Yield()
 		rates[n] = max(p.low[n], min(p.high[n], p.world.GoingRate(state.Date)+values[n]/2))
 	}
 	p.climb(rates, values, today, today+len(s.States))

@@ -17,6 +17,7 @@ type Report struct {
 	Seeds      int            `json:"seeds"`
 	FirstSeed  uint64         `json:"first_seed"`
 	Days       int            `json:"days"`
+	Controls   []Control      `json:"controls,omitempty"`
 	PriorScale float64        `json:"prior_scale"`
 	Markets    []MarketReport `json:"markets"`
 	// Average holds each policy's lift averaged over the markets, each counting once.
@@ -39,6 +40,8 @@ type Result struct {
 	RevPAR    Estimate `json:"revpar"`
 	Occupancy Estimate `json:"occupancy"`
 	ADR       Estimate `json:"adr"`
+	// Walked is the share of the room nights whose guests had to be walked.
+	Walked float64 `json:"walked"`
 }
 
 // Lifts are a policy's gains in revenue over fixed prices: 0.05 is 5%.
@@ -94,7 +97,7 @@ func scaled(by float64, values []float64) []float64 {
 // newReport sums up takings by market, contender and seed. The first two
 // contenders are the best card and the hotel's own BAR.
 func newReport(o Options, contenders []Contender, all [][][]takings) *Report {
-	r := &Report{Notice: Notice, Seeds: o.Seeds, FirstSeed: o.FirstSeed, Days: o.Days, PriorScale: o.PriorScale}
+	r := &Report{Notice: Notice, Seeds: o.Seeds, FirstSeed: o.FirstSeed, Days: o.Days, Controls: o.Controls, PriorScale: o.PriorScale}
 	for _, m := range o.Markets {
 		r.Markets = append(r.Markets, MarketReport{Market: m.ID, Currency: m.Currency.Code, About: m.About, Rooms: m.Rooms})
 	}
@@ -110,8 +113,13 @@ func newReport(o Options, contenders []Contender, all [][][]takings) *Report {
 			best, _ := columns(0)
 			own, _ := columns(1)
 			revenue, roomNights := columns(j)
+			walks := 0
+			for _, t := range all[i][j] {
+				walks += t.walks
+			}
 			overBest, overOwn, perRoom := lifts(revenue, best), lifts(revenue, own), 1/float64(m.Rooms*o.Days)
 			r.Markets[i].Policies = append(r.Markets[i].Policies, Result{
+				Walked:  float64(walks) / max(1, floats.Sum(roomNights)),
 				Lifts:   Lifts{c.Name, estimate(overBest), estimate(overOwn)},
 				Revenue: estimate(revenue), RevPAR: estimate(scaled(perRoom, revenue)),
 				Occupancy: estimate(scaled(perRoom, roomNights)), ADR: estimate(ratios(revenue, roomNights)),

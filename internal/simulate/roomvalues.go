@@ -2,8 +2,10 @@ package simulate
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"pricer/hotel"
 )
@@ -82,6 +84,9 @@ func (t *truth) margins(n int, fluid []float64, days int) (margins [][valuePoint
 		others := s.sum(fluid) - lever*fluid[n]
 		for i := range earns {
 			buys, margin := s.offer(others + lever*t.most(n)*float64(i)/(valuePoints-1))
+			if t.refuses(s) {
+				margin = max(0, margin)
+			}
 			earns[i] = s.rooms * buys * margin / lever
 		}
 		buys, _ := s.offer(others)
@@ -94,15 +99,22 @@ func (t *truth) margins(n int, fluid []float64, days int) (margins [][valuePoint
 	return margins, rooms
 }
 
-// roomValues solves night n by backward induction on the rooms held, with
-// cancellations. It returns the value of a room that is sure to be taken, by
-// days out and rooms held that morning.
-func (t *truth) roomValues(n int, fluid, cancels []float64) [][]float64 {
+// solution holds, by days out, the value of a room that is sure to be taken for each
+// number held that morning, and the most rooms worth holding.
+type solution struct {
+	values [][]float64
+	limits []int
+}
+
+// roomValues solves night n by backward induction on the rooms held, with cancellations.
+// Beyond the hotel's rooms it stops selling where that would lose money.
+func (t *truth) roomValues(n int, fluid, cancels []float64) *solution {
 	const eventsPerStep = 0.5
-	capacity := t.world.Rooms
+	capacity := t.world.Rooms + int(t.world.MaxOverbooking*float64(t.world.Rooms))
 	margins, rooms := t.margins(n, fluid, len(cancels))
-	values, future, survives := make([][]float64, len(cancels)), make([]float64, capacity+1), 1.0
-	for out := range values {
+	s := &solution{make([][]float64, len(cancels)), slices.Repeat([]int{capacity}, len(cancels))}
+	future, survives := t.walkCosts(n, capacity), 1.0
+	for out := range s.values {
 		steps := math.Ceil((rooms[out] + cancels[out]*float64(capacity)) / eventsPerStep)
 		perPoint := (valuePoints - 1) / (t.most(n) * survives)
 		for range int(steps) {
@@ -110,16 +122,40 @@ func (t *truth) roomValues(n int, fluid, cancels []float64) [][]float64 {
 			for held, now := range future {
 				gain := cancels[out] * float64(held) * (below - now)
 				if held < capacity {
-					gain += interpolate(margins[out][:], (now-future[held+1])*perPoint)
+					if margin := interpolate(margins[out][:], (now-future[held+1])*perPoint); margin > 0 || held < t.world.Rooms {
+						gain += margin
+					}
 				}
 				future[held], below = now+gain/steps, now
 			}
 		}
 		survives *= 1 - cancels[out]
-		values[out] = make([]float64, capacity)
-		for held := range values[out] {
-			values[out][held] = (future[held] - future[held+1]) / survives
+		s.values[out] = make([]float64, capacity)
+		for held := range slices.Backward(s.values[out]) {
+			s.values[out][held] = (future[held] - future[held+1]) / survives
+			if held >= t.world.Rooms && interpolate(margins[out][:], (future[held]-future[held+1])*perPoint) <= 0 {
+				s.limits[out] = held
+			}
 		}
 	}
-	return values
+	return s
+}
+
+// walkCosts returns, for each number of rooms held at the last, what walking guests is expected to add.
+func (t *truth) walkCosts(n, most int) []float64 {
+	var noShows, rooms float64
+	for _, s := range t.covering(n) {
+		if rooms += s.rooms; s.arrival == n {
+			noShows += s.rooms * s.NoShow
+		}
+	}
+	w := t.world
+	cost, costs := (1+w.WalkCost)*float64(w.OwnBAR(w.First.Add(n))), make([]float64, most+1)
+	for held := w.Rooms + 1; held <= most; held++ {
+		shows := distuv.Binomial{N: float64(held), P: 1 - (noShows+1e-6)/(rooms+1)}
+		for k := w.Rooms + 1; k <= held; k++ {
+			costs[held] -= cost * float64(k-w.Rooms) * shows.Prob(float64(k))
+		}
+	}
+	return costs
 }

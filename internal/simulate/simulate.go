@@ -43,6 +43,8 @@ type Options struct {
 	Days int
 	// PriorScale multiplies the optimiser's prior on price response.
 	PriorScale float64
+	// Controls are those that the hotel follows beside the prices.
+	Controls []Control
 	// Progress, if set, is called after each trial, one call at a time.
 	Progress func(done, total int)
 
@@ -72,6 +74,8 @@ func (o Options) withDefaults() (Options, error) {
 	switch {
 	case o.Seeds < 1 || o.Seeds > MaxSeeds:
 		return o, hotel.Invalidf("seeds must be between 1 and %d", MaxSeeds)
+	case slices.ContainsFunc(o.Controls, func(c Control) bool { return !slices.Contains(AllControls(), c) }):
+		return o, hotel.Invalidf("the controls must be some of %s", AllControls())
 	case o.Days < 7 || o.Days > MaxDays:
 		return o, hotel.Invalidf("days must be between 7 and %d", MaxDays)
 	case !(o.PriorScale >= 0.1 && o.PriorScale <= 10):

@@ -198,3 +198,16 @@ func TestTheRefinedTableBeatsTheOneItStartedFrom(t *testing.T) {
 		t.Errorf("refined gains %.3f over the hotel's own BAR, and the starting table %.3f", refined, start)
 	}
 }
+
+func TestTheOptimizerBeatsTheBestCardInAMixedHotelAndControlsAddToThat(t *testing.T) {
+	t.Parallel()
+	o := Options{Markets: markets(t, "mixed-city"), Policies: []string{"optimizer"}, Seeds: 2, FirstSeed: 1, Days: 70}.Quick()
+	_, prices := compare(t, o)
+	o.Controls = AllControls()
+	_, all := compare(t, o)
+	alone, with := prices["optimizer"], all["optimizer"]
+	t.Logf("simulated lift %.3f by prices alone, and %.3f with controls", alone.Lift.Mean, with.Lift.Mean)
+	if alone.Lift.Mean < 0.005 || with.Lift.Mean <= alone.Lift.Mean || alone.Walked > 0 || with.Walked > 0.002 {
+		t.Errorf("by prices alone %+v, and with controls %+v", alone, with)
+	}
+}

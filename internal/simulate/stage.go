@@ -34,16 +34,16 @@ func newStage(m market.Market, o Options, seed uint64) *stage {
 	// The first nights are not measured: most of their rooms were sold before the policy took over.
 	s := &stage{Options: o, seed: seed, first: opening.Add(historyDays + m.Reach/3)}
 	s.end = s.first.Add(o.Days)
-	s.world = m.World(seed, opening, s.end.Add(m.Reach))
+	s.world = o.setUp(m).World(seed, opening, s.end.Add(m.Reach))
 	s.past = s.world.Open()
 	s.past.TradeUntil(opening.Add(historyDays))
 	return s
 }
 
-// takings are what the measured nights earned.
+// takings are what the measured nights earned, net of walks.
 type takings struct {
-	roomNights int
-	revenue    hotel.Money
+	roomNights, walks int
+	revenue           hotel.Money
 }
 
 func (s *stage) play(ctx context.Context, c Contender) (takings, error) {
@@ -52,7 +52,8 @@ func (s *stage) play(ctx context.Context, c Contender) (takings, error) {
 		return takings{}, err
 	}
 	roomNights, revenue := h.Takings(s.first, s.end)
-	return takings{roomNights, revenue}, nil
+	walks, cost := h.Walks(s.first, s.end)
+	return takings{roomNights - walks, walks, revenue - cost}, nil
 }
 
 // trade runs the hotel as production does: one run a morning, retraining now and then.
@@ -84,6 +85,9 @@ func (s *stage) trade(ctx context.Context, c Contender) (*market.Hotel, error) {
 			return nil, errors.New(failed) // or the table's revenue would pass for the policy's
 		}
 		h.Publish(calendar.PriceList(policy.Name()))
+		if len(s.Controls) > 0 {
+			h.Control(s.controls(policy, calendar))
+		}
 		h.TradeUntil(h.Today + 1)
 		run.Previous = calendar
 		if err := ctx.Err(); err != nil {

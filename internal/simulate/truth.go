@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"math"
+	"slices"
 
 	"pricer/hotel"
 	"pricer/internal/market"
@@ -138,4 +139,9 @@ func interpolate(table []float64, at float64) float64 {
 		return table[len(table)-1]
 	}
 	return table[i] + (at-float64(i))*(table[i+1]-table[i])
+}
+
+// refuses reports whether the hotel turns such a stay away when it pays too little.
+func (t *truth) refuses(s *stay) bool {
+	return slices.Contains(t.world.Property.Segments, hotel.Segment{Name: s.Name, Kind: hotel.Yieldable})
 }

@@ -23,10 +23,10 @@ func (r *Report) String() string {
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s\nMeans over %d seeds from %d, %d nights each, with 95%% intervals.\n", r.Notice, r.Seeds, r.FirstSeed, r.Days)
 	for _, m := range r.Markets {
-		fmt.Fprintf(w, "\n%s: %s (%d rooms, %s)\npolicy\trevenue\tRevPAR\toccupancy\tADR\t%s\n", m.Market, m.About, m.Rooms, m.Currency, lifts)
+		fmt.Fprintf(w, "\n%s: %s (%d rooms, %s)\npolicy\trevenue\tRevPAR\toccupancy\tADR\twalked\t%s\n", m.Market, m.About, m.Rooms, m.Currency, lifts)
 		for _, p := range m.Policies {
-			fmt.Fprintf(w, "%s\t%.0f\t%.2f\t%.1f%%\t%.2f\t%s\t%s\n",
-				p.Policy, p.Revenue.Mean, p.RevPAR.Mean, 100*p.Occupancy.Mean, p.ADR.Mean, p.Lift.Percent(), p.LiftOverOwn.Percent())
+			fmt.Fprintf(w, "%s\t%.0f\t%.2f\t%.1f%%\t%.2f\t%.2f%%\t%s\t%s\n",
+				p.Policy, p.Revenue.Mean, p.RevPAR.Mean, 100*p.Occupancy.Mean, p.ADR.Mean, 100*p.Walked, p.Lift.Percent(), p.LiftOverOwn.Percent())
 		}
 	}
 	if len(r.Markets) > 1 {

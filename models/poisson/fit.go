@@ -8,7 +8,7 @@ import (
 	"pricer/models/recursive"
 )
 
-// pair holds a number for a day's level and one for its tilt, or one for each swing.
+// pair holds a number for a day's level and one for its tilt.
 type pair [2]float64
 
 // covariance is that of a pair.
@@ -84,11 +84,11 @@ func (f *fit) linearise() {
 	f.tiltVariance = (w.squares + guessDays*guessedTilt) / (w.fitted + guessDays)
 	f.dispersion = max(1, (w.pearson+guessDays*guessedDispersion)/(max(0, w.freedom)+guessDays))
 
-	filter := f.chain.filter(f.noises)
-	shifts := filter.whiten(f.shifts).T()
+	process := f.chain.process(f.noises)
+	shifts := whiten(process, f.shifts).T()
 	f.curvature.SymRankK(f.curvature, 1, shifts)
 	var pull mat.VecDense
-	pull.MulVec(shifts, filter.whiten(mat.NewDense(len(f.days), 1, f.readings)).ColView(0))
+	pull.MulVec(shifts, whiten(process, mat.NewDense(len(f.days), 1, f.readings)).ColView(0))
 	f.slope.AddVec(f.slope, &pull)
 }
 
@@ -101,8 +101,8 @@ func (f *fit) move(step *mat.VecDense) (err error) {
 	if f.chain, err = f.chain.refit(f.readings, f.noises); err != nil {
 		return err
 	}
-	for day, level := range f.chain.smooth(f.readings, f.noises) {
-		level += (f.readings[day] - level) * f.peaks[day] / f.noises[day]
+	for day, belief := range f.chain.process(f.noises).Posterior(f.readings, f.chain.loadings) {
+		level := belief.Mean + (f.readings[day]-belief.Mean)*f.peaks[day]/f.noises[day]
 		f.levels[day] = min(level, f.levels[day]+1) // a step up an exponential overshoots
 	}
 	f.findPeaks()

@@ -85,7 +85,11 @@ func TestSmoothingMatchesTheDenseFormula(t *testing.T) {
 		t.Fatal(err)
 	}
 	want.MulVec(prior, &want)
-	if got := c.smooth(readings, noises); !mat.EqualApprox(mat.NewVecDense(5, got), &want, 1e-9) {
+	var got []float64
+	for _, belief := range c.process(noises).Posterior(readings, c.loadings) {
+		got = append(got, belief.Mean)
+	}
+	if !mat.EqualApprox(mat.NewVecDense(5, got), &want, 1e-9) {
 		t.Errorf("got %.4f, want %.4f", got, want.RawVector().Data)
 	}
 }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 
@@ -17,21 +16,15 @@ type Overrides struct {
 	Replaced  []serving.Override `json:"replaced,omitempty" doc:"The overrides that these have taken the place of."`
 }
 
-// OverrideParams are the nights of an override.
+// OverrideParams are the nights of an override or a restriction.
 type OverrideParams struct {
-	PropertyParam
+	NightsParams
 	IfMatch
-	Night DateParam `path:"date"`
-	To    DateParam `query:"to" doc:"The last night, to cover a range that starts at date."`
 }
 
 type putOverride struct {
 	OverrideParams
 	Body desk.OverrideRequest
-}
-
-func (p OverrideParams) span() hotel.Span {
-	return hotel.Span{From: p.Night.Date, To: cmp.Or(p.To, p.Night).Date}
 }
 
 func (s *Server) overrideRoutes() {

@@ -45,7 +45,7 @@ func (tx *Tx) UndoImport(ctx context.Context, id int64, actor string) (Undone, e
 	if err := tx.Audit(ctx, actor, "undid an import", fmt.Sprintf("import %d, %s", id, found[0].Kind)); err != nil || u.Removed+u.Restored == 0 {
 		return u.Undone, err
 	}
-	return u.Undone, cmp.Or(tx.Announce(ctx), tx.Revise(ctx))
+	return u.Undone, cmp.Or(tx.Announce(ctx), tx.Revise(ctx), tx.AskRepricing(ctx))
 }
 
 type undoing struct {

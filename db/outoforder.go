@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/jackc/pgx/v5"
@@ -28,7 +29,7 @@ func (tx *Tx) AddOutOfOrder(ctx context.Context, entries []hotel.OutOfOrder) err
 	if err := tx.pg.SendBatch(ctx, &batch).Close(); err != nil {
 		return err
 	}
-	return tx.Revise(ctx)
+	return cmp.Or(tx.Revise(ctx), tx.Announce(ctx), tx.AskRepricing(ctx))
 }
 
 // EndOutOfOrder puts the rooms of those entries back in order from a night on.
@@ -41,5 +42,5 @@ func (tx *Tx) EndOutOfOrder(ctx context.Context, ids []int64, from hotel.Date) e
 	if err != nil {
 		return err
 	}
-	return tx.Revise(ctx)
+	return cmp.Or(tx.Revise(ctx), tx.Announce(ctx), tx.AskRepricing(ctx))
 }

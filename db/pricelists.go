@@ -21,21 +21,27 @@ func (tx *Tx) priceLists(ctx context.Context, asOf hotel.Date) ([]hotel.PriceLis
 		return nil, err
 	}
 	rows, err := tx.pg.Query(ctx, `
-		SELECT day, base[day - as_of + 1:], rates[day - as_of + 1:], tests[day - as_of + 1:] FROM publications WHERE id = ANY ($1) AND day >= $2
+		SELECT day, base[day - as_of + 1:], rates[day - as_of + 1:], tests[day - as_of + 1:],
+		       sell_limit[day - as_of + 1:], closed[day - as_of + 1:], min_stay[day - as_of + 1:], closed_to_arrival[day - as_of + 1:]
+		FROM publications WHERE id = ANY ($1) AND day >= $2
 		UNION ALL
-		SELECT day, NULL, NULL, NULL FROM publications WHERE id = ANY ($1) AND day < $2`,
+		SELECT day, NULL, NULL, NULL, NULL, NULL, NULL, NULL FROM publications WHERE id = ANY ($1) AND day < $2`,
 		longestOfEachDay(spells, tx.Property.Location()), asOf-yearsBack*hotel.Year)
 	if err != nil {
 		return nil, err
 	}
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (l hotel.PriceList, err error) {
 		var base, rates []int64 // pgx reads plain integers without reflection
-		err = row.Scan(&l.AsOf, &base, &rates, &l.Tests)
+		var r restrictionColumns
+		if err := row.Scan(&l.AsOf, &base, &rates, &l.Tests, &r.sellLimit, &r.closed, &r.minStay, &r.closedToArrival); err != nil {
+			return l, err
+		}
+		l.Restrictions = r.restrictions()
 		l.Base, l.Rates = make([]hotel.Money, len(base)), make([]hotel.Money, len(rates))
 		for i := range rates {
 			l.Base[i], l.Rates[i] = hotel.Money(base[i]), hotel.Money(rates[i])
 		}
-		return l, err
+		return l, nil
 	})
 }
 

@@ -12,7 +12,8 @@ import (
 )
 
 const publicationColumns = `version, products_version, changed, cause, author, note, published_at, day, replay, run, read_at, policy,
-	as_of, base, rates, tests, recommended, recommended_tests, changed_in, overrides, products`
+	as_of, base, rates, tests, recommended, recommended_tests, changed_in, overrides, products,
+	sell_limit, closed, min_stay, closed_to_arrival, controls`
 
 // readUndoneImport is true of a publication or run, called p, whose prices were
 // made from an import that has since been undone.
@@ -35,11 +36,14 @@ func (tx *Tx) AppendPublication(ctx context.Context, p *hotel.Publication) error
 	for i, o := range p.Overrides {
 		overrides[i] = storedOverride{o.Date, o.DecidedOn, o.Rate, o.Adjustment, o.Reason, o.ExpiresOn}
 	}
+	r := columnsOf(p.Restrictions)
 	_, err := tx.pg.Exec(ctx, `
 		INSERT INTO publications (property, `+publicationColumns+`)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)`,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22,
+		        $23, $24, $25, $26, $27)`,
 		tx.key, p.Version, p.ProductsVersion, p.Changed, p.Cause, p.Author, p.Note, p.At, p.Day, p.Replay, p.Run, p.ReadAt, p.Policy,
-		p.AsOf, p.Base, p.Rates, p.Tests, p.Recommended.Rates, p.Recommended.Tests, p.ChangedIn, overrides, p.Products)
+		p.AsOf, p.Base, p.Rates, p.Tests, p.Recommended.Rates, p.Recommended.Tests, p.ChangedIn, overrides, p.Products,
+		r.sellLimit, r.closed, r.minStay, r.closedToArrival, storedControls{p.Advice, p.Manual, p.SoldOut})
 	if err != nil {
 		return fmt.Errorf("storing the publication: %w", err)
 	}
@@ -76,15 +80,21 @@ func (tx *Tx) PublicationBefore(ctx context.Context, asOf hotel.Date) (*hotel.Pu
 func (tx *Tx) firstPublication(ctx context.Context, clause string, args ...any) (*hotel.Publication, error) {
 	var p hotel.Publication
 	var overrides []storedOverride
+	var r restrictionColumns
+	var controls *storedControls
 	err := tx.pg.QueryRow(ctx, `SELECT `+publicationColumns+` FROM publications p WHERE property = $1 `+clause+` LIMIT 1`, append([]any{tx.key}, args...)...).
 		Scan(&p.Version, &p.ProductsVersion, &p.Changed, &p.Cause, &p.Author, &p.Note, &p.At, &p.Day, &p.Replay, &p.Run, &p.ReadAt, &p.Policy,
-			&p.AsOf, &p.Base, &p.Rates, &p.Tests, &p.Recommended.Rates, &p.Recommended.Tests, &p.ChangedIn, &overrides, &p.Products)
+			&p.AsOf, &p.Base, &p.Rates, &p.Tests, &p.Recommended.Rates, &p.Recommended.Tests, &p.ChangedIn, &overrides, &p.Products,
+			&r.sellLimit, &r.closed, &r.minStay, &r.closedToArrival, &controls)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, hotel.ErrNotFound
 	} else if err != nil {
 		return nil, fmt.Errorf("loading a publication: %w", err)
 	}
 	p.Recommended.AsOf, p.Recommended.Base = p.AsOf, p.Base
+	if p.Restrictions = r.restrictions(); controls != nil {
+		p.Advice, p.Manual, p.SoldOut = controls.Advice, controls.Manual, controls.SoldOut
+	}
 	for _, o := range overrides {
 		decision := hotel.Decision{Date: o.Date, DecidedOn: o.DecidedOn, Rate: o.Rate, Adjustment: o.Adjustment}
 		p.Overrides = append(p.Overrides, hotel.Override{Decision: decision, Reason: o.Reason, ExpiresOn: o.ExpiresOn})
@@ -107,11 +117,16 @@ func (tx *Tx) LastDecision(ctx context.Context) (id int64, err error) {
 	return id, err
 }
 
+// Decision returns the publication that LastDecision identified, or hotel.ErrNotFound.
+func (tx *Tx) Decision(ctx context.Context, id int64) (*hotel.Publication, error) {
+	return tx.firstPublication(ctx, `AND id = $2`, id)
+}
+
 // Version is a publication without its prices.
 type Version struct {
 	Version int64       `json:"version" example:"12"`
 	At      time.Time   `json:"published_at"`
-	Cause   hotel.Cause `json:"cause" enum:"run,policy,override,expiry,products,restriction,inventory,reprice,restore,backup"`
+	Cause   hotel.Cause `json:"cause" enum:"run,policy,override,expiry,products,restriction,inventory,reprice,books,restore,backup"`
 	Author  string      `json:"author" doc:"Who started or approved it; Pricer for a schedule or a midnight."`
 	Note    string      `json:"note,omitempty"`
 	AsOf    hotel.Date  `json:"as_of"`

@@ -47,7 +47,7 @@ type Run struct {
 	Scores    []pricing.Score `json:"models,omitempty"`
 	DemandID  int64           `json:"-"`
 	ExpertID  int64           `json:"-"`
-	Cause     hotel.Cause     `json:"cause" enum:"run,policy" doc:"policy: an earlier run's calendar under a new live policy."`
+	Cause     hotel.Cause     `json:"cause" enum:"run,policy,reprice" doc:"policy: an earlier run's calendar under a new live policy. reprice: the same with today's bookings."`
 	CopyOf    int64           `json:"copy_of,omitempty" doc:"The run whose calendar this one takes over."`
 	// Ticket is the one of the request that made the run.
 	Ticket string `json:"-"`

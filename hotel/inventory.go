@@ -47,3 +47,27 @@ func Capacity(rooms int, outOfOrder []OutOfOrder, first Date, nights int) []int 
 	}
 	return capacity
 }
+
+// Booked counts the rooms on the books, night by night from First.
+type Booked struct {
+	First Date  `json:"first"`
+	Rooms []int `json:"rooms"`
+	// ByType holds the same for each room type, as the reservations name it.
+	ByType map[string][]int `json:"by_type,omitempty"`
+}
+
+// On returns the rooms booked for a night, and zero for one that b does not reach.
+func (b Booked) On(night Date) int { return countAt(b.Rooms, night.Sub(b.First)) }
+
+// Of returns the part of b that is booked in one room type.
+func (b Booked) Of(room Product) Booked {
+	part := Booked{First: b.First, Rooms: make([]int, len(b.Rooms))}
+	for name, rooms := range b.ByType {
+		if room.IsCalled(name) {
+			for i, n := range rooms {
+				part.Rooms[i] += n
+			}
+		}
+	}
+	return part
+}

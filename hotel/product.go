@@ -9,6 +9,21 @@ type Product struct {
 	Name    string  `json:"name"`
 	Percent float64 `json:"percent"` // 25 is a quarter dearer
 	Amount  Money   `json:"amount"`  // added per night, after Percent
+	// Seasons replace Percent and Amount on their nights: see On.
+	Seasons []Season `json:"seasons,omitempty"`
+	// Rooms is how many a room type has. With zero it never closes by itself.
+	Rooms int `json:"rooms,omitempty"`
+}
+
+// IsCalled reports whether a reservation's room type is p's code or name, in any letter case and spacing.
+func (p Product) IsCalled(name string) bool {
+	key := SegmentKey(name)
+	return key != "" && (key == SegmentKey(p.Code) || key == SegmentKey(p.Name))
+}
+
+func (p Product) equal(other Product) bool {
+	return p.Code == other.Code && p.Name == other.Name && p.Percent == other.Percent && p.Amount == other.Amount &&
+		p.Rooms == other.Rooms && slices.Equal(p.Seasons, other.Seasons)
 }
 
 // Limits on products. The length of a code is OpenTravel's.
@@ -32,13 +47,13 @@ func (p *Property) Products() Products {
 
 // Equal reports whether the two sell the same things at the same prices.
 func (ps Products) Equal(other Products) bool {
-	return slices.Equal(ps.RoomTypes, other.RoomTypes) && slices.Equal(ps.RatePlans, other.RatePlans) &&
+	return slices.EqualFunc(ps.RoomTypes, other.RoomTypes, Product.equal) && slices.EqualFunc(ps.RatePlans, other.RatePlans, Product.equal) &&
 		ps.MinRate == other.MinRate && max(1, ps.Rounding) == max(1, other.Rounding)
 }
 
 // Rate returns the nightly rate of a room type on a rate plan, rounded, and no
 // lower than MinRate unless the BAR itself is. The zero Product changes nothing.
-// It never gives a room away.
+// It never gives a room away. Pass each product as it is On the night.
 func (ps Products) Rate(bar Money, room, plan Product) (Money, error) {
 	rate := room.price(bar)
 	if rate > 0 {
@@ -68,15 +83,25 @@ func validateProducts(field string, products []Product) error {
 			return invalidField(field, "code %q must be 1 to %d letters, digits, dots, dashes or underscores", p.Code, maxProductCode)
 		case seen[p.Code]:
 			return invalidField(field, "code %q is listed twice", p.Code)
-		case !(p.Percent > -100 && p.Percent <= 10000):
-			return invalidField(field, "percent of %q must be above -100 and at most 10000", p.Code)
-		case p.Amount < -MaxMoney || p.Amount > MaxMoney:
-			return invalidField(field, "amount of %q is too large for a room price", p.Code)
+		case p.Rooms < 0 || p.Rooms > MaxRooms:
+			return invalidField(field, "the rooms of %q must be between 0 and %d", p.Code, MaxRooms)
+		case p.Rooms > 0 && field == "rate_plans":
+			return invalidField(field, "the rate plan %q has no rooms of its own; give them to a room type", p.Code)
 		}
-		if err := CheckText(field, p.Name); err != nil {
+		if err := firstError(validatePrice(field, p.Code, p.Percent, p.Amount), validateSeasons(field, p), CheckText(field, p.Name)); err != nil {
 			return err
 		}
 		seen[p.Code] = true
+	}
+	return nil
+}
+
+func validatePrice(field, code string, percent float64, amount Money) error {
+	switch {
+	case !(percent > -100 && percent <= 10000):
+		return invalidField(field, "percent of %q must be above -100 and at most 10000", code)
+	case amount < -MaxMoney || amount > MaxMoney:
+		return invalidField(field, "amount of %q is too large for a room price", code)
 	}
 	return nil
 }

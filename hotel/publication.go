@@ -17,7 +17,8 @@ const (
 	ByProducts    Cause = "products"    // room types, rate plans, or the floor and rounding of derived prices
 	ByRestriction Cause = "restriction" // a person set or lifted one
 	ByInventory   Cause = "inventory"   // rooms went out of order or came back
-	ByReprice     Cause = "reprice"     // the books changed within the day
+	ByReprice     Cause = "reprice"     // prices followed the books within the day
+	ByBooks       Cause = "books"       // a night or a room type filled, or had room again
 	ByRestore     Cause = "restore"     // an earlier version went on sale again
 	ByBackup      Cause = "backup"      // the database was restored
 )
@@ -32,6 +33,9 @@ type Publication struct {
 	// Overrides are those in force, by night. Some may lie beyond the price list.
 	Overrides []Override
 	Products  Products
+	// Advice and Manual, which is by night, are what the Restrictions follow from.
+	Advice Advice
+	Manual []ManualRestriction
 	// SoldOut holds the codes of the room types that are closed on each night. It is nil if none ever is.
 	SoldOut [][]string
 
@@ -58,7 +62,8 @@ type Publication struct {
 
 // RateOf returns the price of night i for a room type on a rate plan. The zero Product changes nothing.
 func (p *Publication) RateOf(i int, room, plan Product) (Money, error) {
-	return p.Products.Rate(p.Rates[i], room, plan)
+	night := p.AsOf.Add(i)
+	return p.Products.Rate(p.Rates[i], room.On(night), plan.On(night))
 }
 
 // RestrictionsOf returns what restricts night i for a room type, or for the
@@ -98,13 +103,17 @@ func (p *Publication) Follow(before *Publication) {
 
 // sellsLike reports whether a booking system can tell night i of p from night j of other.
 func (p *Publication) sellsLike(i int, other *Publication, j int) bool {
-	return p.Rates[i] == other.Rates[j] && p.RestrictionsOf(i, "") == other.RestrictionsOf(j, "") && slices.Equal(p.SoldOutOn(i), other.SoldOutOn(j))
+	now, was := p.RestrictionsOf(i, ""), other.RestrictionsOf(j, "")
+	if other.Restrictions == nil {
+		was.SellLimit = now.SellLimit // it was not recorded
+	}
+	return p.Rates[i] == other.Rates[j] && now == was && slices.Equal(p.SoldOutOn(i), other.SoldOutOn(j))
 }
 
 // Repeats reports whether p, numbered by Follow, adds nothing to before, not even an explanation.
 func (p *Publication) Repeats(before *Publication) bool {
 	return p.Version == before.Version && p.Run == before.Run && p.ReadAt.Equal(before.ReadAt) &&
-		slices.Equal(p.Overrides, before.Overrides) && slices.Equal(p.Recommended.Rates, before.Recommended.Rates)
+		slices.Equal(p.Overrides, before.Overrides) && slices.Equal(p.Manual, before.Manual) && slices.Equal(p.Recommended.Rates, before.Recommended.Rates)
 }
 
 // Index returns the position of night in l, and false if it is not there.

@@ -61,7 +61,7 @@ func TestTheGateRefusesTheTableInTheOptimisersPlace(t *testing.T) {
 	offer := func(cleared publish.Clearance) error {
 		return publish.Change(ctx, r.store, "inn", "test", r.now, func(_ *db.Tx, gate *publish.Gate) error { return gate.Offer(ctx, &db.Run{AsOf: r.today}, c, cleared) })
 	}
-	if err := offer(in.start.Check(in.morning, true)); !errors.Is(err, hotel.ErrConflict) || !strings.Contains(err.Error(), "optimizer could not price") {
+	if err := offer(in.start.Check(in.morning, nil, true)); !errors.Is(err, hotel.ErrConflict) || !strings.Contains(err.Error(), "optimizer could not price") {
 		t.Errorf("got %v", err)
 	}
 	if err := offer(publish.Clearance{}); err == nil || read(r, "inn", (*db.Tx).OnSale).AsOf != r.today-1 {

@@ -97,16 +97,20 @@ func Morning(p *hotel.Property, asOf hotel.Date, now time.Time) (hotel.Date, err
 	return asOf, nil
 }
 
-// run takes turns with the property's other runs, so that one on older data can
-// never finish after one on newer.
-func (r *Runner) run(ctx context.Context, req Request) (run db.Run, err error) {
+// inTurn takes turns with the property's other runs and repricings, so that one on
+// older data can never finish after one on newer.
+func (r *Runner) inTurn(ctx context.Context, property string, f func() error) error {
 	select {
 	case r.slots <- struct{}{}:
 		defer func() { <-r.slots }()
 	case <-ctx.Done():
-		return run, ctx.Err()
+		return ctx.Err()
 	}
-	err = r.store.Exclusively(ctx, "run/"+req.Property, func() error {
+	return r.store.Exclusively(ctx, "run/"+property, f)
+}
+
+func (r *Runner) run(ctx context.Context, req Request) (run db.Run, err error) {
+	err = r.inTurn(ctx, req.Property, func() error {
 		const tries = 3
 		err := publish.ErrOvertaken
 		for try := 0; try < tries && errors.Is(err, publish.ErrOvertaken); try++ {
@@ -151,7 +155,7 @@ func (r *Runner) attempt(ctx context.Context, req Request, run *db.Run) (err err
 		return err
 	}
 	var calendar *pricing.Calendar
-	cleared := in.start.Check(in.morning, req.Confirm)
+	cleared := in.start.Check(in.morning, nil, req.Confirm)
 	if !cleared.Held() {
 		if calendar, err = r.price(ctx, req, in, run); err != nil {
 			return err

@@ -34,13 +34,15 @@ func (Request) Kind() string { return "run" }
 func (r Request) InsertOpts() river.InsertOpts {
 	opts := river.InsertOpts{MaxAttempts: 5}
 	if r.Scheduled {
-		opts.UniqueOpts = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
-			rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRunning,
-			rivertype.JobStateRetryable, rivertype.JobStateScheduled,
-		}}
+		opts.UniqueOpts = whileUnfinished
 	}
 	return opts
 }
+
+var whileUnfinished = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+	rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRunning,
+	rivertype.JobStateRetryable, rivertype.JobStateScheduled,
+}}
 
 // Work queues what is due and carries out queued jobs until ctx ends. Any number
 // of processes may do so at once.

@@ -24,9 +24,28 @@ CREATE TABLE manual_restrictions (
 CREATE TABLE dismissed_flags (
     property integer NOT NULL REFERENCES properties ON DELETE CASCADE,
     date     date NOT NULL,
-    kind     text NOT NULL,
-    rate     bigint NOT NULL, -- on sale when it was dismissed
-    PRIMARY KEY (property, date, kind)
+    concern  text NOT NULL,
+    size     double precision NOT NULL,
+    as_of    date NOT NULL,
+    PRIMARY KEY (property, date, concern)
+);
+
+-- The rooms on the books as they last passed the checks, and why newer ones did not.
+CREATE TABLE checked_books (
+    property integer PRIMARY KEY REFERENCES properties ON DELETE CASCADE,
+    booked   jsonb NOT NULL,
+    held     text NOT NULL
+);
+INSERT INTO checked_books (property, booked, held)
+SELECT property, jsonb_build_object('first', as_of, 'rooms', ARRAY(
+           SELECT coalesce((night #>> '{state,inputs,rooms_ty}')::numeric, 0)::integer
+           FROM json_array_elements(convert_from(calendar, 'UTF8')::json -> 'nights') night)), ''
+FROM runs WHERE id IN (SELECT DISTINCT ON (property) run FROM publications ORDER BY property, id DESC);
+
+CREATE TABLE repricing_due (
+    property    integer PRIMARY KEY REFERENCES properties ON DELETE CASCADE,
+    first_asked timestamptz NOT NULL,
+    last_asked  timestamptz NOT NULL
 );
 
 -- The arrays have one entry a night. All are null in publications made without restrictions.

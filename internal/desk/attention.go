@@ -2,187 +2,132 @@ package desk
 
 import (
 	"cmp"
-	"fmt"
-	"math"
+	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"pricer/db"
+	"pricer/hotel"
 	"pricer/internal/serving"
-	"pricer/pricing"
-)
-
-// Concern is a reason for a person to look at a night.
-type Concern string
-
-// The concerns.
-const (
-	BigMove      Concern = "big move"
-	AtBound      Concern = "at a bound"
-	NearSellOut  Concern = "near sell-out"
-	FarBehind    Concern = "far behind"
-	Disagreement Concern = "policies disagree"
-)
-
-const (
-	bigMove        = 0.10 // of the previous morning's rate
-	nearlyFull     = 0.95 // of the rooms, on the books or forecast
-	wellBooked     = 0.60 // of the rooms, before a forecast is enough for that
-	farBehind      = 0.15 // of the rooms, against last year's books
-	fewestBehind   = 4    // rooms, so that a small hotel is not flagged by chance
-	wideSpread     = 0.30 // of the base BAR, between the dearest and cheapest policy
-	halfUrgentDays = 30   // days out at which a flag counts half
 )
 
 // Attention is a night that needs a person.
 type Attention struct {
 	serving.Rate
 	Flags []Flag `json:"flags"`
+	// urgency is the sum of the flags' sizes, which count less the further off the night is.
+	urgency float64
 }
 
-// Flag is one concern about a night.
+// Flag is one concern about a night, and about the nights next to it that share it.
 type Flag struct {
-	Concern Concern `json:"concern" enum:"big move,at a bound,near sell-out,far behind,policies disagree"`
-	Detail  string  `json:"detail"`
+	Concern Concern    `json:"concern" enum:"oversold,big move,at a bound,near sell-out,far behind"`
+	Detail  string     `json:"detail"`
+	From    hotel.Date `json:"from" doc:"The first night of the stretch with this concern. The flag is on its most pressing night."`
+	To      hotel.Date `json:"to" doc:"The last night of the stretch."`
+	sizes   []float64  // of each night of the stretch
 }
 
-var boundWords = map[pricing.Guardrail]string{
-	pricing.MinAdjustment: "largest cut allowed", pricing.MaxAdjustment: "largest rise allowed", pricing.MinRate: "lowest rate", pricing.MaxRate: "highest rate",
-}
+const (
+	// stretchGap is the most nights without a concern inside one stretch, so that the weekends of a season are one flag.
+	stretchGap = 6
+	// A dismissal holds for dismissalDays, or until the concern is worse by the factor worseBy.
+	dismissalDays, worseBy = 14, 1.25
+)
 
-// watch is one night under the live policy.
-type watch struct {
-	*serving.Snapshot
-	i     int
-	night *pricing.Night
-	price *pricing.Priced
-}
-
-// concerns measure a night, so that 1 is just enough for a flag, and describe it.
-var concerns = [...]struct {
-	Concern
-	measure  func(watch) float64
-	describe func(watch) string
-}{
-	{BigMove, func(w watch) float64 { return math.Abs(w.move()) / bigMove },
-		func(w watch) string { return fmt.Sprintf("%+.0f%% since the previous run", 100*w.move()) }},
-	{AtBound, func(w watch) float64 { return min(1, float64(len(w.bound()))) },
-		func(w watch) string { return "held by the " + boundWords[w.bound()] }},
-	{NearSellOut, watch.fullness,
-		func(w watch) string {
-			return fmt.Sprintf("%.0f of %d booked%s", w.booked(), w.Property.Rooms, w.forecast())
-		}},
-	{FarBehind, func(w watch) float64 { return w.behind() / max(fewestBehind, farBehind*float64(w.Property.Rooms)) },
-		func(w watch) string {
-			return fmt.Sprintf("%.0f booked, %.0f last year", w.booked(), w.booked()+w.behind())
-		}},
-	{Disagreement, func(w watch) float64 { return w.spread() / wideSpread },
-		func(w watch) string { return fmt.Sprintf("%.0f%% of BAR apart", 100*w.spread()) }},
-}
-
-// suspect is a flagged night. Each of its concerns weighs more the sooner it is.
-type suspect struct {
-	watch
-	weights [len(concerns)]float64
-}
-
-// attention returns the most pressing nights, by date, and how many are flagged
-// in all. Each night picked lightens its concerns and its neighbours, so that one
-// kind of trouble or one event does not fill the list.
-func attention(s *serving.Snapshot, most int) (picked []Attention, flagged int) {
+// Flagged lists every night of a snapshot's calendar that needs a person, by date.
+func Flagged(s *serving.Snapshot) []Attention {
+	all := []Attention{}
+	if s.Calendar == nil {
+		return all
+	}
 	live, _ := s.Live()
-	suspects := suspectsOf(s, live)
-	picked, flagged = []Attention{}, len(suspects)
-	for range min(most, flagged) {
-		worst := slices.MaxFunc(suspects, func(a, b suspect) int { return cmp.Compare(floats.Sum(a.weights[:]), floats.Sum(b.weights[:])) })
-		picked = append(picked, Attention{s.Rate(live, worst.i), worst.flags()})
-		suspects = slices.DeleteFunc(suspects, func(other suspect) bool { return other.i == worst.i })
-		for i := range suspects {
-			suspects[i].yieldTo(worst)
-		}
-	}
-	slices.SortFunc(picked, func(a, b Attention) int { return cmp.Compare(a.Date, b.Date) })
-	return picked, flagged
-}
-
-// suspects leaves out a night with an override, which has had its person.
-func suspectsOf(s *serving.Snapshot, live *pricing.Sheet) (found []suspect) {
-	for i := range live.Prices {
-		night := suspect{watch: watch{s, i, &s.Calendar.Nights[i], &live.Prices[i]}}
-		for j, c := range concerns {
-			if size := c.measure(night.watch); size >= 1 {
-				night.weights[j] = min(size, 2) / (1 + float64(i)/halfUrgentDays)
-			}
-		}
-		if _, decided := s.Override(night.night.State.Date); !decided && floats.Sum(night.weights[:]) > 0 {
-			found = append(found, night)
-		}
-	}
-	return found
-}
-
-func (s *suspect) yieldTo(picked suspect) {
-	const neighbours, relief = 2, 0.6
-	for j := range s.weights {
-		if picked.weights[j] > 0 {
-			s.weights[j] *= relief
-		}
-	}
-	if max(s.i-picked.i, picked.i-s.i) <= neighbours {
-		floats.Scale(relief, s.weights[:])
-	}
-}
-
-func (w watch) flags() (flags []Flag) {
 	for _, c := range concerns {
-		if c.measure(w) >= 1 {
-			flags = append(flags, Flag{c.Concern, c.describe(w)})
+		sizes := make([]float64, len(live.Prices))
+		for i := range sizes {
+			sizes[i] = c.size(watch{s, i, &s.Calendar.Nights[i], &live.Prices[i]})
+		}
+		for start, end := range stretches(sizes) {
+			i := start + slices.Index(sizes[start:end], slices.Max(sizes[start:end]))
+			w, first := watch{s, i, &s.Calendar.Nights[i], &live.Prices[i]}, s.Calendar.AsOf
+			at, known := slices.BinarySearchFunc(all, first.Add(i), func(a Attention, night hotel.Date) int { return a.Date.Sub(night) })
+			if !known {
+				all = slices.Insert(all, at, Attention{Rate: s.Rate(live, i)})
+			}
+			all[at].Flags = append(all[at].Flags, Flag{c.Concern, c.describe(w), first.Add(start), first.Add(end - 1), sizes[start:end]})
+			all[at].urgency += min(sizes[i], 2) * c.weight / w.remoteness()
 		}
 	}
-	return flags
+	return all
 }
 
-func (w watch) move() float64 {
-	if before := w.Calendar.Recap.Before; w.i < len(before) {
-		return w.price.Rate.Over(before[w.i])
-	}
-	return 0
-}
-
-func (w watch) bound() pricing.Guardrail {
-	for _, g := range slices.Backward(w.price.Guardrails) {
-		if boundWords[g] != "" {
-			return g
-		}
-	}
-	return ""
-}
-
-func (w watch) booked() float64 { return *cmp.Or(w.night.State.RoomsTY, new(0.0)) }
-
-func (w watch) fullness() float64 {
-	rooms := float64(w.Property.Rooms)
-	if w.booked() < wellBooked*rooms {
+// size is zero for a night that is not flagged: the concern is too slight, a person
+// has dismissed it or, unless the night is oversold, has set the price.
+func (c concern) size(w watch) float64 {
+	size, night := c.measure(w), w.night.State.Date
+	if size < 1 {
 		return 0
 	}
-	return max(w.booked(), w.night.Outlook.Rooms) / (nearlyFull * rooms)
-}
-
-func (w watch) forecast() string {
-	if !w.night.Outlook.Known {
-		return ""
+	_, decided := w.Override(night)
+	if decided && c.Concern != Oversold || slices.ContainsFunc(w.Dismissals, func(d db.Dismissal) bool {
+		age := w.Calendar.AsOf.Sub(d.AsOf)
+		return d.Date == night && d.Concern == string(c.Concern) && size < worseBy*d.Size && age < dismissalDays && (age == 0 || c.Concern != BigMove)
+	}) {
+		return 0
 	}
-	return fmt.Sprintf(", %.0f forecast", w.night.Outlook.Rooms)
+	return size
 }
 
-func (w watch) behind() float64 { return *cmp.Or(w.night.State.RoomsLY, new(0.0)) - w.booked() }
-
-func (w watch) spread() float64 {
-	low, high := w.price.Rate, w.price.Rate
-	for i := range w.Calendar.Policies {
-		if sheet := &w.Calendar.Policies[i]; sheet.Unfit == "" {
-			low, high = min(low, sheet.Prices[w.i].Rate), max(high, sheet.Prices[w.i].Rate)
+// stretches yields the half-open ranges that hold the sizes above zero.
+func stretches(sizes []float64) func(func(int, int) bool) {
+	return func(yield func(int, int) bool) {
+		for start := 0; start < len(sizes); start++ {
+			if sizes[start] == 0 {
+				continue
+			}
+			end := start + 1
+			for i := end; i < len(sizes) && i-end <= stretchGap; i++ {
+				if sizes[i] > 0 {
+					end = i + 1
+				}
+			}
+			if !yield(start, end) {
+				return
+			}
+			start = end
 		}
 	}
-	return float64(high-low) / float64(w.night.Base.Rate)
+}
+
+// attention returns the most pressing nights, by date, and how many are flagged in all.
+func attention(s *serving.Snapshot, most int) (picked []Attention, flagged int) {
+	all := Flagged(s)
+	slices.SortStableFunc(all, func(a, b Attention) int { return cmp.Compare(b.urgency, a.urgency) })
+	picked = all[:min(most, len(all))]
+	slices.SortFunc(picked, func(a, b Attention) int { return cmp.Compare(a.Date, b.Date) })
+	return picked, len(all)
+}
+
+// Dismiss takes the flags off the nights of span, with the stretches that they stand for.
+func (d *Desk) Dismiss(ctx context.Context, actor, id string, span hotel.Span) error {
+	span.To = cmp.Or(span.To, span.From)
+	s, err := d.Priced(ctx, id, 0)
+	if err := cmp.Or(err, span.Check()); err != nil {
+		return err
+	}
+	var dismissals []db.Dismissal
+	for _, night := range Flagged(s) {
+		for _, f := range night.Flags {
+			for i, size := range f.sizes {
+				if size > 0 && span.From <= night.Date && night.Date <= span.To {
+					dismissals = append(dismissals, db.Dismissal{Date: f.From.Add(i), Concern: string(f.Concern), Size: size, AsOf: s.Calendar.AsOf})
+				}
+			}
+		}
+	}
+	if dismissals == nil {
+		return nil
+	}
+	return d.change(ctx, id, func(tx *db.Tx) error {
+		return cmp.Or(tx.Dismiss(ctx, dismissals, s.Calendar.AsOf), tx.Audit(ctx, actor, "dismissed the flags of "+span.String(), ""))
+	})
 }

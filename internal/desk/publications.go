@@ -30,8 +30,9 @@ type Publication struct {
 	Currency string               `json:"currency" example:"EUR"`
 	Rates    []publish.RateOnSale `json:"rates"`
 	Products
-	Overrides []serving.Override `json:"overrides"`
-	Changes   serving.Changes    `json:"changes" doc:"Every night whose rate differs from the one on sale now."`
+	Overrides    []serving.Override `json:"overrides"`
+	Restrictions []Restriction      `json:"restrictions" doc:"Those that people had set."`
+	Changes      serving.Changes    `json:"changes" doc:"Every night whose rate or restrictions differ from those on sale now."`
 }
 
 // Page lays the rates out as a table.
@@ -64,7 +65,8 @@ func publication(ctx context.Context, tx *db.Tx, version int64) (*Publication, e
 	then, money := tx.Property, tx.Property.Currency
 	then.RoomTypes, then.RatePlans = p.Products.RoomTypes, p.Products.RatePlans
 	changes := slices.DeleteFunc(serving.Compare(onSale, p, money), func(c serving.Change) bool { return c.Date < onSale.AsOf })
-	return &Publication{versions[0], money.Code, publish.RatesOf(p, money), ProductsOf(then), serving.OverridesOf(p.Overrides, money), changes}, nil
+	return &Publication{versions[0], money.Code, publish.RatesOf(p, money), ProductsOf(then), serving.OverridesOf(p.Overrides, money),
+		RestrictionsWithin(p.Manual, hotel.Span{}), changes}, nil
 }
 
 // Restore puts an earlier version on sale again, and returns what is then on sale.

@@ -27,7 +27,7 @@ func (d *Desk) Runs(ctx context.Context, id string, limit int) ([]db.Run, error)
 type Proposal struct {
 	Run db.Run `json:"run"`
 	serving.Rates
-	Changes       serving.Changes `json:"changes" doc:"Every night whose rate would change."`
+	Changes       serving.Changes `json:"changes" doc:"Every night whose rate or restrictions would change."`
 	SimulatedCost *report.Cost    `json:"simulated_cost,omitempty" doc:"In a preview of the table or an imitator: its simulated revenue beside the optimiser's."`
 }
 

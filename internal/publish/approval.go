@@ -30,7 +30,7 @@ func (g *Gate) candidate(ctx context.Context, run db.Run, c *pricing.Calendar) (
 // digest covers all that an approver answers for, with the rates that will follow the overrides.
 func (c *Candidate) digest() string {
 	p := c.Prices
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, p.AsOf, p.Policy, p.Rates, p.Recommended.Rates, p.Products)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, p.AsOf, p.Policy, p.Rates, p.Recommended.Rates, p.Products, p.Advice)))
 }
 
 // ErrOutdated means that the run which waits for approval would no longer publish

@@ -122,9 +122,34 @@ func booksEmptied(m *features.Morning, b baseline) finding {
 		nights = append(nights, reading{float64(m.Rooms(night, b.calendar.AsOf)), float64(m.Rooms(night, m.AsOf))})
 	}
 	if all, broad := totals(nights); broad.fell(2) && all.fell(2) {
-		return saw("The books fell from %.0f room nights to %.0f since %s. If those stays were not cancelled, undo the import that says so.", all.then, all.now, b.calendar.AsOf)
+		f := saw("The books fell from %.0f room nights to %.0f since %s. If those stays were not cancelled, undo the import that says so.", all.then, all.now, b.calendar.AsOf)
+		f.key = "books emptied since " + b.calendar.AsOf.String()
+		return f
 	}
 	return finding{}
+}
+
+// booksDoubled finds one day's bookings about as many as all the others, on weeks of
+// nights. A rush is for a few nights; this is an export whose rows are all dated that day.
+func booksDoubled(m *features.Morning, b baseline) finding {
+	const factor = 1.8
+	day := m.AsOf - 1
+	var nights []reading
+	for night := m.AsOf; b.sawBooks() && night < m.AsOf.Add(hotel.Horizon); night++ {
+		if r := (reading{float64(m.Rooms(night, day)), float64(m.Rooms(night, m.AsOf))}); r.then > 0 {
+			nights = append(nights, r)
+		}
+	}
+	if len(nights) < 4*blockNights {
+		return finding{}
+	}
+	all, broad := totals(nights)
+	if !broad.rose(factor) {
+		return finding{}
+	}
+	f := saw("The bookings of %s alone take the books from %.0f room nights to %.0f. If the same reservations have come in again under that date, undo that import.", day, all.then, all.now)
+	f.key = "books doubled on " + day.String()
+	return f
 }
 
 // overCapacity finds books that the hotel could not hold. A few oversold nights

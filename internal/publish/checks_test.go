@@ -34,7 +34,7 @@ func published(t *testing.T, m *features.Morning) baseline {
 var nothing = baseline{prices: &hotel.Publication{}}
 
 func verdict(b baseline, m *features.Morning) string {
-	return strings.Join((&Start{baselines: []baseline{b}}).Check(m, false).findings, " ")
+	return strings.Join((&Start{baselines: []baseline{b}}).Check(m, nil, false).findings, " ")
 }
 
 // countHolds checks a year of mornings against the day before, against three and
@@ -243,7 +243,7 @@ func TestAFeedThatCatchesUpIsNotHeldAndAConfirmedSilenceLastsAWeek(t *testing.T)
 	})
 	m := features.NewMorning(p, behind.History, today)
 	b := published(t, m)
-	b.accepted = (&Start{baselines: []baseline{nothing}}).Check(m, true).accepted
+	b.accepted = (&Start{baselines: []baseline{nothing}}).Check(m, nil, true).accepted
 	if got := verdict(b, features.NewMorning(p, h, today+1)); got != "" {
 		t.Errorf("once the feed has caught up: %s", got)
 	}

@@ -1,6 +1,6 @@
-// Package publish is the only code that changes what is on sale. Runs, a new live
-// policy, overrides and their expiry, edited products and a restore each make a
-// candidate, and every candidate passes the same gate:
+// Package publish is the only code that changes what is on sale. Runs, repricing, a
+// new live policy, overrides and their expiry, restrictions, rooms out of order, edited
+// products and a restore each make a candidate, and every candidate passes the same gate:
 //
 //	candidate ─▶ guardrails ─▶ checks ─▶ approval, if it is on ─▶ publication
 //
@@ -69,8 +69,8 @@ func (g *Gate) dayOf(p *hotel.Publication) hotel.Date {
 	return g.tx.Property.Today(g.now)
 }
 
-// Amend publishes what is on sale again with the overrides and products as they
-// are now stored. If that changes nothing, nothing is published.
+// Amend publishes what is on sale again with the overrides, products, restrictions and
+// inventory as they are now stored. If that changes nothing, nothing is published.
 func (g *Gate) Amend(ctx context.Context, cause hotel.Cause, note string) error {
 	next := *g.onSale
 	next.Cause, next.Note = cause, note
@@ -102,7 +102,7 @@ func NextExpiry(p *hotel.Property, replay bool, publishedAt time.Time, lastDays 
 }
 
 // complete fills in a candidate that has its recommended rates: the day, the
-// overrides that still hold, the products, and the rates that follow from them.
+// overrides that still hold, the products, and the rates and restrictions that follow.
 // It returns the nights whose override has ended.
 func (g *Gate) complete(ctx context.Context, p *hotel.Publication) (ended []hotel.Date, err error) {
 	overrides, err := g.tx.Overrides(ctx)
@@ -122,7 +122,21 @@ func (g *Gate) complete(ctx context.Context, p *hotel.Publication) (ended []hote
 			p.Rates[i], p.Tests[i] = pricing.OverrideRate(property.Guardrails, p.Base[i], o.Decision), 0
 		}
 	}
-	return ended, nil
+	return ended, g.restrict(ctx, p)
+}
+
+// restrict gives p the restrictions that follow from what is stored now.
+func (g *Gate) restrict(ctx context.Context, p *hotel.Publication) (err error) {
+	if p.Manual, err = g.tx.ManualRestrictions(ctx, p.AsOf); err != nil {
+		return err
+	}
+	outOfOrder, err := g.tx.OutOfOrder(ctx, hotel.Span{From: p.AsOf})
+	if err != nil {
+		return err
+	}
+	books, err := g.tx.CheckedBooks(ctx)
+	p.Restrict(&g.tx.Property, outOfOrder, books.Booked)
+	return err
 }
 
 // expired reports whether o's last day is before day, or, under a replay, has ended by the clock.

@@ -17,10 +17,7 @@ var ErrOvertaken = hotel.Conflictf("the settings, the records or the prices on s
 // Offer stores a run and decides what becomes of it. A run that its clearance
 // holds needs no calendar.
 func (g *Gate) Offer(ctx context.Context, run *db.Run, c *pricing.Calendar, cleared Clearance) error {
-	if cleared.start == nil {
-		return errors.New("the run has not been checked")
-	}
-	if err := cleared.start.stillHolds(ctx, g.tx); err != nil {
+	if err := cleared.holds(ctx, g.tx); err != nil {
 		return err
 	}
 	run.Cause, run.ReadAt, run.Accepted = hotel.ByRun, cleared.start.readAt, cleared.accepted
@@ -39,8 +36,14 @@ func (g *Gate) Offer(ctx context.Context, run *db.Run, c *pricing.Calendar, clea
 	if err := g.tx.SupersedeWaiting(ctx, run.AsOf); err != nil {
 		return err
 	}
+	if err := g.tx.SetCheckedBooks(ctx, db.CheckedBooks{Booked: cleared.booked}); err != nil {
+		return err
+	}
 	if err := g.submit(ctx, run, c); err != nil {
 		return err
+	}
+	if run.Status == db.Pending && !run.Replay { // a night that has filled closes without waiting
+		return g.Amend(ctx, hotel.ByBooks, "")
 	}
 	return g.renewWaiting(ctx)
 }
@@ -63,7 +66,7 @@ func (g *Gate) submit(ctx context.Context, run *db.Run, c *pricing.Calendar) err
 
 func candidateOf(run db.Run, c *pricing.Calendar) (*hotel.Publication, error) {
 	p := &hotel.Publication{
-		Recommended: c.PriceList(c.Live), Run: run.ID, Policy: c.Live, ReadAt: run.ReadAt, Day: run.AsOf, Cause: run.Cause,
+		Recommended: c.PriceList(c.Live), Advice: c.Advice(), Run: run.ID, Policy: c.Live, ReadAt: run.ReadAt, Day: run.AsOf, Cause: run.Cause,
 		Replay: run.Replay && !run.Scheduled, // a scheduled run that the queue carried past midnight is only late
 	}
 	return p, c.CheckSellable(c.Live)

@@ -11,7 +11,7 @@ import (
 
 // Restoration says how an earlier version goes back on sale.
 type Restoration struct {
-	KeepEdits bool `json:"keep_edits,omitempty" doc:"Keep today's overrides, room types and rate plans. By default they too go back to that version's."`
+	KeepEdits bool `json:"keep_edits,omitempty" doc:"Keep today's overrides, restrictions, room types and rate plans. By default they too go back to that version's."`
 	Confirm   bool `json:"confirm,omitempty" doc:"Needed for rates outside the present min_rate and max_rate."`
 }
 
@@ -30,7 +30,7 @@ func (g *Gate) Restore(ctx context.Context, version int64, how Restoration) erro
 		err = g.checkLimits(next.Recommended)
 	}
 	if err == nil && !how.KeepEdits {
-		err = errors.Join(g.restoreOverrides(ctx, old), g.restoreProducts(ctx, old))
+		err = errors.Join(g.restoreOverrides(ctx, old), g.restoreProducts(ctx, old), g.restoreRestrictions(ctx, old))
 	}
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (g *Gate) revived(ctx context.Context, old *hotel.Publication) (*hotel.Publ
 			list.Rates[i], list.Tests[i] = old.Recommended.Rates[j], 0
 		}
 	}
-	next.Run, next.Recommended = g.onSale.Run, list
+	next.Run, next.Recommended, next.Advice = g.onSale.Run, list, g.onSale.Advice
 	return &next, nil
 }
 
@@ -94,6 +94,14 @@ func (g *Gate) restoreOverrides(ctx context.Context, old *hotel.Publication) err
 		return nil
 	}
 	return g.tx.SetOverrides(ctx, back)
+}
+
+func (g *Gate) restoreRestrictions(ctx context.Context, old *hotel.Publication) error {
+	var back []hotel.ManualRestriction
+	for _, m := range slices.Concat(g.onSale.Manual, old.Manual) {
+		back = append(back, hotel.ManualOn(old.Manual, m.Date))
+	}
+	return g.tx.SetManualRestrictions(ctx, back)
 }
 
 func (g *Gate) restoreProducts(ctx context.Context, old *hotel.Publication) error {

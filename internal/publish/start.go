@@ -23,6 +23,7 @@ type Start struct {
 	// been undone, the last good publication. A run need agree with only one.
 	baselines []baseline
 	property  hotel.Property
+	revision  int64
 	decision  int64
 	readAt    time.Time
 }
@@ -36,7 +37,7 @@ type baseline struct {
 
 // StartFrom reads the start of a run as of that morning, in the transaction that reads its records.
 func StartFrom(ctx context.Context, tx *db.Tx, asOf hotel.Date) (s *Start, err error) {
-	s = &Start{property: tx.Property}
+	s = &Start{property: tx.Property, revision: tx.Revision}
 	if s.readAt, err = tx.Now(ctx); err != nil {
 		return nil, err
 	}

@@ -84,9 +84,10 @@ func (c *Cache) PricedFor(ctx context.Context, role db.Role, id string, asOf hot
 		if err != nil {
 			return nil, err
 		}
-		s := &Snapshot{Property: tx.Property, Run: run}
+		s := &Snapshot{Property: tx.Property, Run: run, Booked: calendar.Booked()}
 		s.Property.LivePolicy = calendar.Live
-		return s.show(calendar), nil
+		s.OutOfOrder, err = tx.OutOfOrder(ctx, hotel.Span{From: asOf})
+		return s.show(calendar), err
 	})
 }
 

@@ -44,11 +44,12 @@ type Night struct {
 	RatesHeader
 	State
 	Price
+	Inventory
 	BaseSource features.BaseSource    `json:"base_source" enum:"uploaded,setting,derived"`
 	Override   *Override              `json:"override,omitempty"`
 	Forecast   pricing.Outlook        `json:"forecast"`
 	Policies   map[string]PolicyPrice `json:"policies" doc:"Each policy's own price, before any override."`
-	Reasons    []string               `json:"reasons" doc:"The served price, then the six factors, in words."`
+	Reasons    []string               `json:"reasons" doc:"The served price, the six factors, and then any restrictions, in words."`
 }
 
 // PolicyPrice is one policy's answer.
@@ -67,7 +68,7 @@ func (s *Snapshot) Night(date hotel.Date, now time.Time) (*Night, error) {
 	}
 	live, header := s.sheet("", now)
 	night := &c.Nights[i]
-	n := &Night{RatesHeader: header, State: stateOf(&night.State), Price: s.Rate(live, i).Price,
+	n := &Night{RatesHeader: header, State: stateOf(&night.State), Price: s.Rate(live, i).Price, Inventory: s.Inventory(i),
 		BaseSource: night.Base.Source, Forecast: night.Outlook, Policies: map[string]PolicyPrice{}}
 	for _, sheet := range c.Policies {
 		n.Policies[sheet.Policy] = PolicyPriceOf(sheet.Prices[i], c.Currency, sheet.Failed)
@@ -79,6 +80,7 @@ func (s *Snapshot) Night(date hotel.Date, now time.Time) (*Night, error) {
 	for _, e := range pricing.Explain(&night.State, c.Currency) {
 		n.Reasons = append(n.Reasons, e.Name+": "+e.Sentence)
 	}
+	n.Reasons = append(n.Reasons, s.ExplainRestrictions(i)...)
 	return n, nil
 }
 

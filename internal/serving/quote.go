@@ -23,6 +23,8 @@ type Quote struct {
 	RatePlan string        `json:"rate_plan,omitempty"`
 	Nights   []QuotedNight `json:"nights"`
 	Total    float64       `json:"total" example:"208.32" doc:"The sum of the nights."`
+	Bookable bool          `json:"bookable" doc:"The restrictions allow this stay."`
+	Reason   string        `json:"reason,omitempty" example:"2027-03-06 is closed" doc:"Why it is not bookable."`
 }
 
 // QuotedNight is one night of a Quote.
@@ -56,13 +58,14 @@ func (s *Snapshot) Quote(stay Stay, now time.Time) (*Quote, error) {
 	money, total := s.Property.Currency, hotel.Money(0)
 	q := &Quote{AsOf: s.Served.AsOf, Stale: s.Stale(now), Currency: money.Code, RoomType: room.Code, RatePlan: plan.Code, Nights: make([]QuotedNight, stay.Nights)}
 	for i := range q.Nights {
-		rate, err := s.Served.Products.Rate(s.Served.Rates[first+i], room, plan)
+		rate, err := s.Served.RateOf(first+i, room, plan)
 		if err != nil {
 			return nil, err
 		}
 		q.Nights[i], total = QuotedNight{stay.Arrival.Add(i), money.Major(rate)}, total+rate
 	}
-	q.Total = money.Major(total)
+	q.Total, q.Reason = money.Major(total), s.obstacle(first, stay.Nights, room.Code)
+	q.Bookable = q.Reason == ""
 	return q, nil
 }
 

@@ -2,6 +2,7 @@ package serving
 
 import (
 	"cmp"
+	"strconv"
 	"time"
 
 	"pricer/hotel"
@@ -21,7 +22,7 @@ type RatesHeader struct {
 	Policy   string     `json:"policy" example:"optimizer" doc:"The policy that made these prices."`
 	Currency string     `json:"currency" example:"EUR"`
 	Stale    bool       `json:"stale" doc:"A newer calendar should have been made by now."`
-	Version  int64      `json:"version,omitempty" doc:"Goes up when a served rate, room type or rate plan changes. Pass it as since to get only later changes."`
+	Version  int64      `json:"version,omitempty" doc:"Goes up when a served rate, restriction, room type or rate plan changes. Pass it as since to get only later changes."`
 	StandIn  *StandIn   `json:"stand_in,omitempty"`
 	Alert    string     `json:"alert,omitempty" doc:"Why the latest run made no calendar."`
 }
@@ -39,6 +40,8 @@ type Rate struct {
 	BaseBAR float64    `json:"base_bar" example:"130.2"`
 	Price
 	Override bool `json:"override,omitempty" doc:"A manual override set the rate."`
+	hotel.Restrictions
+	SoldOut []string `json:"sold_out,omitempty" doc:"The room types that have no room left."`
 }
 
 // Price is a rate and how it came from the base.
@@ -93,6 +96,7 @@ func (s *Snapshot) sheet(policy string, now time.Time) (*pricing.Sheet, RatesHea
 func (s *Snapshot) Rate(prices *pricing.Sheet, i int) Rate {
 	night, money := &s.Calendar.Nights[i], s.Calendar.Currency
 	r := Rate{Date: night.State.Date, DaysOut: night.State.DaysOut, BaseBAR: night.State.BaseBAR, Price: PriceOf(prices.Prices[i], money)}
+	r.Restrictions, r.SoldOut = s.restricted.Restrictions[i], s.restricted.SoldOutOn(i)
 	if o, ok := s.Override(r.Date); ok {
 		rate := s.Served.Rates[i]
 		if o.Rate != 0 || rate != o.Price(night.Base.Rate) {
@@ -110,7 +114,8 @@ func PriceOf(p pricing.Priced, money hotel.Currency) Price {
 
 // Page lays the rates out as a table.
 func (r *Rates) Page(money hotel.Currency) sheet.Page {
-	page := sheet.Page{Name: "Rates", Header: []string{"date", "days_out", "base_bar", "adjustment", "rate", "currency", "policy", "guardrails"}}
+	page := sheet.Page{Name: "Rates", Header: []string{"date", "days_out", "base_bar", "adjustment", "rate", "currency", "policy", "guardrails",
+		"sell_limit", "closed", "min_stay", "closed_to_arrival"}}
 	for _, rate := range r.Rates {
 		policy := r.Policy
 		if rate.Override {
@@ -119,6 +124,7 @@ func (r *Rates) Page(money hotel.Currency) sheet.Page {
 		page.Rows = append(page.Rows, []sheet.Cell{
 			sheet.Day(rate.Date), sheet.Int(rate.DaysOut), sheet.Decimal(rate.BaseBAR, money.Digits), sheet.Decimal(rate.Adjustment, 6),
 			sheet.Decimal(rate.Rate, money.Digits), sheet.Text(r.Currency), sheet.Text(policy), sheet.Text(pricing.Join(rate.Guardrails)),
+			sheet.Int(rate.SellLimit), sheet.Text(strconv.FormatBool(rate.Closed)), sheet.Int(rate.MinStay), sheet.Text(strconv.FormatBool(rate.ClosedToArrival)),
 		})
 	}
 	return page

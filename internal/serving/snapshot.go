@@ -23,6 +23,12 @@ type Snapshot struct {
 	// Served and Overrides are nil for a calendar other than the one on sale.
 	Served    *hotel.Publication
 	Overrides []hotel.Override
+	// Manual and OutOfOrder reach from the calendar's first night on.
+	Manual     []hotel.ManualRestriction
+	OutOfOrder []hotel.OutOfOrder
+	// Booked holds today's bookings too, if the calendar is the one on sale.
+	Booked     hotel.Booked
+	Dismissals []db.Dismissal
 	// Alert says why the latest attempt made no calendar, or is empty.
 	Alert string
 	// Held is the morning of that attempt if the checks held it, and else zero.
@@ -38,6 +44,9 @@ type Snapshot struct {
 	expiresAt time.Time
 	live      *pricing.Sheet
 	standIn   string
+	// restricted holds the restrictions, and capacity the rooms in order, beside the calendar's nights.
+	restricted *hotel.Publication
+	capacity   []int
 }
 
 // Stale reports whether a newer calendar should have been made by now.
@@ -60,6 +69,7 @@ func (s *Snapshot) Live() (sheet *pricing.Sheet, why string) { return s.live, s.
 // are the live ones whatever c says: a calendar only explains them.
 func (s *Snapshot) show(c *pricing.Calendar) *Snapshot {
 	s.Calendar, s.StaleAt = c, schedule.StaleAt(&s.Property, s.Run)
+	s.restricted, s.capacity = s.restrict(), hotel.Capacity(s.Property.Rooms, s.OutOfOrder, c.AsOf, len(c.Nights))
 	if s.live, s.standIn = c.Serving(s.Policy()); s.Served == nil {
 		return s
 	}
@@ -76,7 +86,7 @@ func (s *Snapshot) show(c *pricing.Calendar) *Snapshot {
 
 // OfCandidate returns the snapshot that publishing a candidate would serve.
 func OfCandidate(p hotel.Property, c *publish.Candidate) *Snapshot {
-	s := &Snapshot{Property: p, Run: c.Run, Served: c.Prices, Overrides: c.Prices.Overrides}
+	s := &Snapshot{Property: p, Run: c.Run, Served: c.Prices, Overrides: c.Prices.Overrides, Manual: c.Prices.Manual, Booked: c.Calendar.Booked()}
 	return s.show(c.Calendar)
 }
 
@@ -86,10 +96,11 @@ func Load(ctx context.Context, tx *db.Tx, old *Snapshot) (s *Snapshot, err error
 	if s.Overrides, err = tx.Overrides(ctx); err != nil {
 		return nil, err
 	}
-	if s.Served, err = tx.OnSale(ctx); err == nil {
+	if s.Served, err = tx.OnSale(ctx); unlessMissing(err) != nil {
+		return nil, err
+	}
+	if err = s.loadInventory(ctx, tx); err == nil && s.Served != nil {
 		err = s.loadRun(ctx, tx, old)
-	} else if errors.Is(err, hotel.ErrNotFound) {
-		err = nil
 	}
 	if err != nil {
 		return nil, err
@@ -97,11 +108,29 @@ func Load(ctx context.Context, tx *db.Tx, old *Snapshot) (s *Snapshot, err error
 	s.expiresAt = s.nextExpiry()
 	latest, err := tx.LatestAttempt(ctx)
 	if (latest.Status == db.Held || latest.Status == db.Failed) && latest.AsOf >= s.Run.AsOf {
-		if s.Alert = latest.Message; latest.Status == db.Held {
+		if s.Alert, s.Held = latest.Message, 0; latest.Status == db.Held {
 			s.Held = latest.AsOf
 		}
 	}
 	return s, unlessMissing(err)
+}
+
+func (s *Snapshot) loadInventory(ctx context.Context, tx *db.Tx) (err error) {
+	first := cmp.Or(s.Served, &hotel.Publication{}).AsOf
+	if s.Manual, err = tx.ManualRestrictions(ctx, first); err != nil {
+		return err
+	}
+	if s.OutOfOrder, err = tx.OutOfOrder(ctx, hotel.Span{From: first}); err != nil || s.Served == nil {
+		return err
+	}
+	if s.Dismissals, err = tx.Dismissals(ctx, first); err != nil {
+		return err
+	}
+	books, err := tx.CheckedBooks(ctx)
+	if s.Booked, s.Alert = books.Booked, books.Held; s.Alert != "" {
+		s.Held = max(first, books.Booked.First)
+	}
+	return err
 }
 
 func (s *Snapshot) loadRun(ctx context.Context, tx *db.Tx, old *Snapshot) (err error) {

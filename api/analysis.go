@@ -76,9 +76,13 @@ func (s *Server) analysisRoutes() {
 		func(ctx context.Context, run *serving.Snapshot, in CalendarParams) (*desk.Forecast, error) {
 			return s.desk.Forecast(ctx, run, in.span())
 		})
-	route(s, call{"what-if", http.MethodPost, propertyPath + "/what-if", db.ReadRole, tag, "Price a made-up night, before guardrails"},
+	route(s, call{"what-if", http.MethodPost, propertyPath + "/what-if", db.ReadRole, tag, "Price a real night with other figures, or a made-up one"},
 		func(ctx context.Context, in *sending[desk.Scenario]) (*body[*desk.Outcome], error) {
-			return answer(s.desk.WhatIf(ctx, in.ID, in.Body))
+			snapshot, err := s.desk.Snapshot(ctx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return answer(s.desk.WhatIf(ctx, snapshot, in.Body))
 		})
 	ofRun(s, call{"list-models", http.MethodGet, propertyPath + "/models", db.ReadRole, tag, "Show each model's errors and verdict"},
 		func(_ context.Context, run *serving.Snapshot, _ RunParams) (Models, error) {

@@ -75,7 +75,10 @@ type Event struct {
 	Uplift float64 `json:"uplift,omitempty" doc:"Public demand expected on top of the usual: 0.5 is half as much again. Bookings then correct it."`
 }
 
-const maxEventNights, maxUplift = 120, 9
+const maxEventNights = 120
+
+// MaxUplift bounds an event's Uplift.
+const MaxUplift = 9
 
 // NewProperty returns a property with the default settings. Rooms, Currency and
 // Timezone have no default.
@@ -139,8 +142,8 @@ func validateEvents(events []Event) error {
 		if e.Name == "" || !e.From.Valid() || e.To < e.From || e.To.Sub(e.From) >= maxEventNights {
 			return invalidField("events", "event %q needs a name and 1 to %d nights, from first to last", e.Name, maxEventNights)
 		}
-		if !(e.Uplift > -1 && e.Uplift <= maxUplift) {
-			return invalidField("events", "the uplift of %q must be above -1 and at most %d; write 50%% as 0.5", e.Name, maxUplift)
+		if !(e.Uplift > -1 && e.Uplift <= MaxUplift) {
+			return invalidField("events", "the uplift of %q must be above -1 and at most %d; write 50%% as 0.5", e.Name, MaxUplift)
 		}
 		if err := CheckText("events", e.Name); err != nil {
 			return err

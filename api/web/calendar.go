@@ -18,9 +18,13 @@ type lens struct {
 	read func(n calendarNight, rooms float64) (float64, string)
 }
 
-// priceLens gives the deepest colour to the policy's largest change.
+// leastScale is the smallest change of price that gets the deepest colour, so that
+// in a quiet calendar a few per cent do not look extreme.
+const leastScale = 0.3
+
+// priceLens gives the deepest colour to the policy's largest change. A price test adds no colour.
 func priceLens(rates []serving.Rate) lens {
-	widest := 0.05
+	widest := leastScale
 	for _, r := range rates {
 		if !r.Override {
 			widest = max(widest, math.Ceil(20*math.Abs(r.Adjustment))/20)
@@ -28,7 +32,7 @@ func priceLens(rates []serving.Rate) lens {
 	}
 	end := chart.RoundPercent(widest)
 	return lens{"price", "Price", end + " below base BAR", end + " above", func(n calendarNight, _ float64) (float64, string) {
-		return n.Adjustment / widest, chart.Compact(math.Round(n.Rate.Rate))
+		return ((1+n.Adjustment)/(1+n.PriceTest) - 1) / widest, chart.Compact(math.Round(n.Rate.Rate))
 	}}
 }
 
@@ -52,6 +56,7 @@ var demandLenses = []lens{
 type calendarNight struct {
 	serving.Rate
 	Inputs        *features.Inputs
+	Booked        int
 	Policies      []float64 // beside the calendar's sheets
 	Shade, Figure string
 }
@@ -93,11 +98,11 @@ func calendarPage(v *visit) error {
 func calendarNights(s *serving.Snapshot, rates []serving.Rate, by lens) []calendarNight {
 	nights := make([]calendarNight, len(rates))
 	for i, rate := range rates {
-		n := calendarNight{Rate: rate, Inputs: &s.Calendar.Nights[i].State.Inputs}
+		n := calendarNight{Rate: rate, Inputs: &s.Calendar.Nights[i].State.Inputs, Booked: s.Inventory(i).Booked}
 		for _, sheet := range s.Calendar.Policies {
 			n.Policies = append(n.Policies, s.Calendar.Currency.Major(sheet.Prices[i].Rate))
 		}
-		place, figure := by.read(n, float64(s.Property.Rooms))
+		place, figure := by.read(n, float64(max(1, s.Capacity(i))))
 		n.Shade, n.Figure = chart.Shade(place, 1), figure
 		nights[i] = n
 	}

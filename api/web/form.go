@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -98,6 +99,28 @@ func (f *fields) whole(name string) int {
 		f.fault(name, fmt.Errorf("%q is not a whole number", f.text(name)))
 	}
 	return n
+}
+
+// optionalWhole returns nil for an empty field.
+func (f *fields) optionalWhole(name string) *int {
+	if f.text(name) == "" {
+		return nil
+	}
+	return new(f.whole(name))
+}
+
+// yesOrNo returns nil for an empty field.
+func (f *fields) yesOrNo(name string) *bool {
+	if f.text(name) == "" {
+		return nil
+	}
+	return new(f.text(name) == "yes")
+}
+
+// span reads the fields from and to. Without the second it is one night.
+func (f *fields) span() hotel.Span {
+	from := f.date("from")
+	return hotel.Span{From: from, To: cmp.Or(f.date("to"), from)}
 }
 
 func (f *fields) date(name string) (d hotel.Date) {

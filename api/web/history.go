@@ -19,6 +19,7 @@ import (
 
 var causeWords = map[hotel.Cause]string{
 	hotel.ByRun: "A run", hotel.ByPolicy: "A new live policy", hotel.ByOverride: "An override", hotel.ByExpiry: "An override expired",
+	hotel.ByRestriction: "A restriction", hotel.ByInventory: "Rooms out of order", hotel.ByReprice: "Today’s bookings", hotel.ByBooks: "A night filled or had room again",
 	hotel.ByProducts: "Room types or rate plans", hotel.ByRestore: "An earlier version", hotel.ByBackup: "A backup was restored",
 }
 
@@ -82,7 +83,8 @@ func versionPage(v *visit) error {
 	}
 	nights := make([]calendarNight, len(p.Rates))
 	for i, r := range p.Rates {
-		nights[i] = calendarNight{Rate: serving.Rate{Date: r.Date}, Shade: chart.Shade(0, 1), Figure: chart.Compact(math.Round(r.Rate))}
+		nights[i] = calendarNight{Rate: serving.Rate{Date: r.Date, Restrictions: hotel.Restrictions{Closed: r.Closed, MinStay: r.MinStay, ClosedToArrival: r.ClosedToArrival}},
+			Shade: chart.Shade(0, 1), Figure: chart.Compact(math.Round(r.Rate))}
 		nights[i].Override = slices.ContainsFunc(p.Overrides, func(o serving.Override) bool { return o.Date == r.Date })
 	}
 	return show(v, "version", versionView{p, months(nights), newChangesView(v, p.Changes)})

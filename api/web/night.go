@@ -20,9 +20,11 @@ type nightView struct {
 	Previous, Next hotel.Date // zero at the ends of the calendar
 	Low, High      float64    // the bounds
 	WhatIf         whatIf
+	Restricted     []string
+	ByHand         bool
 }
 
-// whatIf is the form for a made-up night, and its answer once it has been sent.
+// whatIf is the form for a changed night, and its answer once it has been sent.
 type whatIf struct {
 	Fields  []whatIfField
 	Outcome *desk.Outcome
@@ -52,6 +54,7 @@ func nightPage(v *visit) error {
 	page.Low, page.High = money.Major(low), money.Major(high)
 	page.Curve, page.Prices = bookingCurve(page.History, page.Forecast), priceHistoryChart(page.History.Prices)
 	page.Explanations, page.WhatIf = pricing.Explain(&night.State, money), askWhatIf(v, night.State)
+	page.Restricted, page.ByHand = s.ExplainRestrictions(page.DaysOut), !hotel.ManualOn(s.Manual, date).Empty()
 	if _, ok := s.Calendar.Index(date - 1); ok {
 		page.Previous = date - 1
 	}
@@ -61,7 +64,8 @@ func nightPage(v *visit) error {
 	return show(v, "night", page)
 }
 
-// askWhatIf fills the form from the night, or from what was sent.
+// askWhatIf fills the form from the night, or from what was sent. A field that comes
+// back as it was shown, rounded, stands for the exact figure.
 func askWhatIf(v *visit, state features.State) (w whatIf) {
 	f := &fields{values: v.r.URL.Query()}
 	asked, in, base := f.values.Has("days_out"), &state.Inputs, &state.BaseBAR
@@ -80,15 +84,17 @@ func askWhatIf(v *visit, state features.State) (w whatIf) {
 		{"forecast_ty", "Forecast rooms", &in.ForecastTY}, {"final_ly", "Final last year", &in.FinalLY},
 		{"competitor_rate", "Competitors' rate", &in.CompetitorRate}, {"elasticity", "Elasticity", &in.Elasticity},
 	} {
-		if asked {
-			*input.value = f.number(input.name)
-		} else if x := *input.value; x != nil {
-			*input.value = new(math.Round(100**x) / 100)
+		var shown string
+		if x := *input.value; x != nil {
+			shown = fieldNumber(new(math.Round(1000**x) / 1000))
 		}
-		w.Fields = append(w.Fields, whatIfField{input.name, input.label, fieldNumber(*input.value)})
+		if typed := f.text(input.name); typed != "" && typed != shown {
+			*input.value, shown = f.number(input.name), typed
+		}
+		w.Fields = append(w.Fields, whatIfField{input.name, input.label, shown})
 	}
 	if asked && f.err == nil {
-		w.Outcome, f.err = v.desk.WhatIf(v.ctx(), v.id(), desk.Scenario{DaysOut: state.DaysOut, BaseBAR: orZero(base), Inputs: *in})
+		w.Outcome, f.err = v.desk.WhatIf(v.ctx(), v.Snapshot, desk.Scenario{Date: state.Date, DaysOut: &state.DaysOut, BaseBAR: base, Inputs: *in})
 	}
 	if f.err != nil {
 		_, w.Problem = v.desk.Status(f.err)

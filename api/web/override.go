@@ -1,9 +1,9 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"net/url"
+	"strings"
 
 	"pricer/hotel"
 	"pricer/internal/desk"
@@ -31,7 +31,7 @@ func (v *visit) SettingsSeen() string { return desk.SettingsSeen(v.Snapshot.Prop
 
 func override(v *visit) error {
 	f := v.fields()
-	span := hotel.Span{From: f.date("from"), To: f.date("to")}
+	span := f.span()
 	request := desk.OverrideRequest{Reason: f.text("reason"), ExpiresOn: f.date("expires_on"), Confirm: f.text("confirm") != ""}
 	switch how := f.text("how"); how {
 	case "rate":
@@ -47,8 +47,8 @@ func override(v *visit) error {
 	case (request.Policy == "") == (f.text("amount") == ""):
 		return hotel.Invalidf("give an amount for a rate or a change of the base BAR, or leave it empty to take a policy's price")
 	}
-	back := v.origin(v.r.PathValue("date"))
-	if span.To = cmp.Or(span.To, span.From); f.text("seen") == "" { // the page did not show what these nights have
+	back := v.origin(v.r.PathValue("date"), "/act")
+	if f.text("seen") == "" { // the page did not show what these nights have
 		v.r.PostForm.Set("seen", v.OverridesSeen(span.From, span.To))
 		if there := v.Snapshot.OverridesWithin(span); len(there) > 0 {
 			warning := "there is an override already: " + desk.DescribeOverrides(there, v.Snapshot.Property.Currency)
@@ -67,17 +67,20 @@ func override(v *visit) error {
 
 func endOverrides(v *visit) error {
 	f := v.fields()
-	span := hotel.Span{From: f.date("from"), To: f.date("to")}
+	span := f.span()
 	if f.err != nil {
 		return f.err
 	}
-	return v.done(v.desk.EndOverrides(v.ctx(), v.Key.Actor(), v.id(), span, desk.Seen(f.text("seen"))), v.origin(f.text("night")), "ended")
+	return v.done(v.desk.EndOverrides(v.ctx(), v.Key.Actor(), v.id(), span, desk.Seen(f.text("seen"))), v.origin(f.text("night"), "/act"), "ended")
 }
 
-// origin returns the page that an override's form was on: a night's, or else Act.
-func (v *visit) origin(night string) string {
+// origin returns the page that a form was on: a night's, the calendar, or else the usual one.
+func (v *visit) origin(night, usual string) string {
 	if date, err := hotel.ParseDate(night); err == nil {
 		return v.NightLink(date)
 	}
-	return v.Link("/act")
+	if strings.HasPrefix(v.r.URL.Path, v.Link("/calendar/")) {
+		return v.Link("/calendar")
+	}
+	return v.Link(usual)
 }

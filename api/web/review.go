@@ -75,7 +75,7 @@ func newChangesView(v *visit, changes serving.Changes) changesView {
 }
 
 func (view *changesView) layOut(changes serving.Changes) {
-	widest := 0.05
+	widest := leastScale
 	for _, c := range changes {
 		if widest = max(widest, math.Ceil(20*math.Abs(c.Move))/20); c.Move > 0 {
 			view.Up++

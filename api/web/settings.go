@@ -73,6 +73,7 @@ func saveSettings(v *visit) error {
 	s.Group, s.Schedule, s.PriceTests = new(f.text("group")), new(f.text("schedule")), new(f.text("price_tests") == "on")
 	s.Elasticity, s.MinRate, s.MaxRate, s.Rounding = optional(f, "elasticity"), optional(f, "min_rate"), optional(f, "max_rate"), f.number("rounding")
 	s.MaxDailyMove, s.MinAdjustment, s.MaxAdjustment = f.share("max_daily_move"), f.share("min_adjustment"), f.share("max_adjustment")
+	s.MaxOverbooking, s.WalkCost, s.Reprice = f.share("max_overbooking"), f.number("walk_cost"), f.yesOrNo("reprice")
 	if f.err != nil {
 		return f.err
 	}

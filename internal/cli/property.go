@@ -37,6 +37,10 @@ type settingFlags struct {
 	MinRate       *float64 `help:"Lowest rate; 0 for none."`
 	MaxRate       *float64 `help:"Highest rate; 0 for none."`
 	Rounding      *float64 `help:"Rates are multiples of this (default one minor unit)."`
+
+	MaxOverbooking *float64 `help:"Most that may be sold beyond the rooms in order, as a share of them (default 0)."`
+	WalkCost       *float64 `help:"Cost of walking a guest, beside the lost stay, in nights of BAR (default 2)."`
+	Reprice        *bool    `negatable:"" help:"Let today's bookings move today's prices (default on)."`
 }
 
 type propertySet struct {

@@ -67,7 +67,7 @@ func (c *publicationsShow) Run(e *env) error {
 type publicationsRestore struct {
 	Version   int64  `arg:"" help:"The version."`
 	Property  string `required:"" help:"The property's id."`
-	KeepEdits bool   `help:"Keep today's overrides, room types and rate plans."`
+	KeepEdits bool   `help:"Keep today's overrides, restrictions, room types and rate plans."`
 	Confirm   bool   `help:"Allow rates outside the present min_rate and max_rate."`
 }
 

@@ -26,17 +26,27 @@ type RatesOnSale struct {
 	Rates           []RateOnSale `json:"rates"`
 }
 
-// RateOnSale is the BAR of one night, in major units.
+// RateOnSale is the BAR of one night, in major units, and its restrictions.
 type RateOnSale struct {
 	Date hotel.Date `json:"date"`
 	Rate float64    `json:"rate" example:"104.16"`
+	// What does not restrict is left out, to keep a webhook small.
+	SellLimit       int      `json:"sell_limit,omitempty" example:"187" doc:"The most rooms that may be on the books."`
+	Closed          bool     `json:"closed,omitempty"`
+	MinStay         int      `json:"min_stay,omitempty" doc:"For arrivals that day; absent for none."`
+	ClosedToArrival bool     `json:"closed_to_arrival,omitempty"`
+	SoldOut         []string `json:"sold_out,omitempty" doc:"The room types that have no room left."`
 }
 
-// RatesOf returns a publication's BAR by night.
+// RatesOf returns a publication's BAR and restrictions by night.
 func RatesOf(p *hotel.Publication, money hotel.Currency) []RateOnSale {
 	rates := make([]RateOnSale, len(p.Rates))
 	for i, rate := range p.Rates {
-		rates[i] = RateOnSale{p.AsOf.Add(i), money.Major(rate)}
+		r := p.RestrictionsOf(i, "")
+		if r.MinStay == 1 {
+			r.MinStay = 0
+		}
+		rates[i] = RateOnSale{p.AsOf.Add(i), money.Major(rate), r.SellLimit, r.Closed, r.MinStay, r.ClosedToArrival, p.SoldOutOn(i)}
 	}
 	return rates
 }

@@ -47,7 +47,7 @@ func (d *otaDocument) each(yield func(connect.Range[hotel.Money]) bool) error {
 		bar := d.Currency.Money(night.Rate)
 		for _, room := range d.rooms {
 			for _, plan := range d.plans {
-				rate, err := d.products.Rate(bar, room, plan)
+				rate, err := d.products.Rate(bar, room.On(night.Date), plan.On(night.Date))
 				product := connect.Product{RoomType: room.Code, RatePlan: plan.Code}
 				if err != nil || !yield(connect.Range[hotel.Money]{Product: product, Nights: hotel.Span{From: night.Date, To: night.Date}, Value: rate}) {
 					return err

@@ -126,7 +126,10 @@ func (w *ImportWriter) Finish(ctx context.Context, i *Import, facts ImportFacts)
 	if i.Added+i.Changed+i.Lacking == 0 {
 		return nil
 	}
-	return w.tx.Revise(ctx)
+	if err := w.tx.Revise(ctx); err != nil || i.Kind != hotel.ReservationRecords {
+		return err
+	}
+	return w.tx.AskRepricing(ctx)
 }
 
 // atRows runs an UPDATE or DELETE on the rows that lie at the given places.

@@ -14,15 +14,15 @@ type Pruned struct {
 // Each statement takes the time as $1 and removes at most $2 things.
 const (
 	// A calendar stays for 30 days after it was made, whatever morning it is as of,
-	// or for one if it changed no price and its morning has been run again. Three stay for good: the one on
-	// sale, the one before it, from which the daily move is measured, and the newest.
+	// or for one if its morning has been priced again and it was a repricing or changed no price.
+	// Three stay for good: the one on sale, the one before it, from which the daily move is measured, and the newest.
 	pruneCalendars = `
 		UPDATE runs SET calendar = NULL WHERE id IN (
 			SELECT id FROM runs r
 			WHERE calendar IS NOT NULL AND started_at < $1::timestamptz - interval '1 day'
 			AND (started_at < $1::timestamptz - interval '30 days'
 			     OR EXISTS (SELECT FROM runs WHERE property = r.property AND as_of = r.as_of AND status = r.status AND id > r.id)
-			        AND NOT EXISTS (SELECT FROM publications WHERE run = r.id AND changed > 0))
+			        AND (cause = 'reprice' OR NOT EXISTS (SELECT FROM publications WHERE run = r.id AND changed > 0)))
 			AND status <> 'pending'
 			AND NOT EXISTS (
 				SELECT FROM (SELECT run, as_of FROM publications WHERE property = r.property ORDER BY id DESC LIMIT 1) on_sale

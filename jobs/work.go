@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -50,10 +51,12 @@ func (r *Runner) Work(ctx context.Context) error {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &runWorker{Runner: r, stopping: ctx})
 	river.AddWorker(workers, &connectionWorker{Runner: r, stopping: ctx})
+	river.AddWorker(workers, &repriceWorker{Runner: r})
 	river.AddWorker(workers, &pruneWorker{Runner: r})
 	client, err := river.NewClient(riverpgxv5.New(r.store.Pool), &river.Config{
 		Queues: map[string]river.QueueConfig{
 			river.QueueDefault: {MaxWorkers: cap(r.slots)},
+			repriceQueue:       {MaxWorkers: cap(r.slots)},
 			string(db.Pull):    {MaxWorkers: connectionWorkers},
 			string(db.Push):    {MaxWorkers: connectionWorkers},
 			string(db.Alert):   {MaxWorkers: connectionWorkers},
@@ -72,6 +75,9 @@ func (r *Runner) Work(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("starting the workers: %w", err)
 	}
+	var looking sync.WaitGroup
+	defer looking.Wait()
+	looking.Go(func() { r.queueRepricings(ctx, client) })
 	for tick := time.Tick(sweepEvery); ; {
 		if err := errors.Join(r.sweepConnections(ctx, client), r.sweep(ctx, client)); err != nil && ctx.Err() == nil {
 			r.log.Error("looking for due work", "error", err)

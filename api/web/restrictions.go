@@ -2,6 +2,7 @@ package web
 
 import (
 	"errors"
+	"slices"
 
 	"pricer/hotel"
 	"pricer/internal/desk"
@@ -14,13 +15,11 @@ func (v *visit) RestrictionsSeen(from, to hotel.Date) string {
 
 // Ticked reports whether a refused form had that box ticked.
 func (v *visit) Ticked(name, value string) bool {
-	for _, sent := range v.r.PostForm[name] {
-		if sent == value {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(v.r.PostForm[name], value)
 }
+
+// Weekdays names the nights that a restriction can be kept to.
+func (*visit) Weekdays() []string { return []string{"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"} }
 
 func restrict(v *visit) error {
 	f := v.fields()

@@ -102,7 +102,7 @@ func TestAFullNightClosesWhateverBecomesOfItsPrice(t *testing.T) {
 	if n := c.night(night); !n.Closed || n.Rate != was || c.versionsBy(hotel.ByBooks) != 1 {
 		t.Errorf("with reprice off, 101 rooms of 100 give %+v", n)
 	}
-	c.ok(http.MethodPost, fmt.Sprintf("inn/imports/%d/undo", rush), "")
+	c.ok(http.MethodDelete, fmt.Sprint("inn/imports/", rush), "")
 	if c.repriced(); c.night(night).Closed {
 		t.Error("the night stays closed without those bookings")
 	}
@@ -134,12 +134,12 @@ func TestAWrongUploadNeitherClosesNorRepricesAndAnUndoneRushIsTakenBack(t *testi
 	if now := c.rates(""); now.Version != opening.Version || !strings.Contains(now.Alert, "undo that import") {
 		t.Fatalf("version %d, was %d, with the alert %q", now.Version, opening.Version, now.Alert)
 	}
-	c.ok(http.MethodPost, fmt.Sprintf("inn/imports/%d/undo", wrong), "")
+	c.ok(http.MethodDelete, fmt.Sprint("inn/imports/", wrong), "")
 	rush := c.book("rush", 36, firstDay, night, "")
 	if c.repriced(); c.rates("").Alert != "" || c.night(night).Rate <= opening.Rates[night-firstDay].Rate {
 		t.Fatalf("good data is still held: %s", c.rates("").Alert)
 	}
-	c.ok(http.MethodPost, fmt.Sprintf("inn/imports/%d/undo", rush), "")
+	c.ok(http.MethodDelete, fmt.Sprint("inn/imports/", rush), "")
 	if c.repriced(); c.night(night).Rate != opening.Rates[night-firstDay].Rate {
 		t.Errorf("without the rush the night costs %v, and opened at %v", c.night(night).Rate, opening.Rates[night-firstDay].Rate)
 	}

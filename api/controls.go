@@ -53,6 +53,14 @@ func (s *Server) controlRoutes() {
 	s.outOfOrderRoutes()
 	s.restrictionRoutes()
 	s.flagRoutes()
+	route(s, call{"suggest-supplements", http.MethodGet, propertyPath + "/products/supplements", db.ReadRole, controlsTag, "Suggest room types' supplements from what guests paid"},
+		func(ctx context.Context, in *PropertyParam) (*body[*desk.Supplements], error) {
+			snapshot, err := s.desk.Snapshot(ctx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return answer(s.desk.Supplements(ctx, snapshot))
+		})
 }
 
 func (s *Server) outOfOrderRoutes() {

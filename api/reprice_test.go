@@ -12,18 +12,37 @@ import (
 
 	"pricer/db"
 	"pricer/hotel"
+	"pricer/internal/hoteltest"
 	"pricer/internal/ingest"
-	"pricer/internal/market"
 	"pricer/internal/serving"
 )
+
+// busyHistory is what a made-up hotel had recorded of its last year on the morning of firstDay.
+func busyHistory() (known hotel.History) {
+	const shift = 2 * hotel.Year // from the made-up hotel's own dates
+	_, h := hoteltest.Hotel{Seed: 1, Rooms: 100, Nights: firstDay.Sub(hoteltest.Opening) - shift + hotel.Horizon, Demand: 0.8, Swing: 0.1}.Make()
+	for _, r := range h.Reservations {
+		r.BookedOn, r.Arrival, r.Departure = r.BookedOn+shift, r.Arrival+shift, r.Departure+shift
+		if r.CancelledOn != 0 {
+			r.CancelledOn += shift
+		}
+		if r.CancelledOn >= firstDay || r.Status == hotel.NoShow && r.Arrival >= firstDay {
+			r.Status, r.CancelledOn = hotel.Confirmed, 0
+		}
+		if r.BookedOn < firstDay && r.Arrival > firstDay-hotel.Year-30 {
+			known.Reservations = append(known.Reservations, r)
+		}
+	}
+	return known
+}
 
 // busyInn is a hotel of 100 rooms with a history, priced on firstDay, and the first
 // of its nights that then had 60 rooms booked.
 func busyInn(t *testing.T, settings string) (timed, hotel.Date) {
 	t.Helper()
-	c, sample := timedInn(t, ""), market.Small(100, firstDay)
+	c := timedInn(t, "")
 	c.ok(http.MethodPut, "inn", `{"rooms":100,"currency":"EUR","timezone":"Europe/Lisbon","schedule":"off"`+settings+`}`)
-	if err := c.desk.Store.Change(t.Context(), "inn", func(tx *db.Tx) error { return ingest.PutHistory(t.Context(), tx, sample.History, firstDay, "test") }); err != nil {
+	if err := c.desk.Store.Change(t.Context(), "inn", func(tx *db.Tx) error { return ingest.PutHistory(t.Context(), tx, busyHistory(), firstDay, "test") }); err != nil {
 		t.Fatal(err)
 	}
 	c.run("", db.Published)

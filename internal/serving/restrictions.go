@@ -14,7 +14,7 @@ func (s *Snapshot) restrict() *hotel.Publication {
 	if s.Served != nil && s.Served.Restrictions != nil {
 		return s.Served
 	}
-	p := &hotel.Publication{PriceList: s.Calendar.PriceList(s.Policy(), nil), Advice: s.Calendar.Advice()}
+	p := &hotel.Publication{PriceList: s.Calendar.PriceList(s.Policy()), Advice: s.Calendar.Advice()}
 	p.Restrict(&s.Property, s.OutOfOrder, s.Booked)
 	return p
 }

@@ -146,6 +146,8 @@ func (tr *tour) walk() {
 	tr.call("get-diagnostics", "kernel", "")
 	tr.call("what-if", "", `{"days_out":5,"base_bar":130.2,"inputs":{"rooms_ty":31,"rooms_ly":26,"competitor_rate":145.5,"elasticity":1.37}}`)
 	tr.call("put-override", "2027-03-05", `{"rate":150,"reason":"Wedding in town"}`)
+	tr.call("put-restriction", "2027-03-06", `{"min_stay":2,"reason":"Wedding in town"}`)
+	tr.call("post-out-of-order", "", `[{"from":"2027-03-08","to":"2027-03-12","rooms":4,"reason":"Third floor repainted"}]`)
 	tr.call("preview-live", "?live_policy=zak", "")
 	tr.call("reject-run", tr.field(tr.call("start-run", "", `{"retrain":false}`), "id"), `{"reason":"The fair has been cancelled"}`)
 	tr.call("get-publication", "1", "")
@@ -160,6 +162,9 @@ func (tr *tour) walk() {
 			tr.call(op.OperationID, "2027-03-05", "")
 		}
 	}
+	tr.call("dismiss-flags", "2027-03-05", "")
+	tr.call("delete-restriction", "2027-03-06", "")
+	tr.call("delete-out-of-order", "1", "")
 	tr.call("delete-override", "2027-03-05", "")
 	tr.call("delete-connection", "channels", "")
 	tr.call("delete-webhook", "", "")

@@ -52,6 +52,7 @@ func New(d *desk.Desk) *Server {
 	s.rateRoutes()
 	s.analysisRoutes()
 	s.overrideRoutes()
+	s.controlRoutes()
 	s.refineRoutes()
 	s.connectionRoutes()
 	s.webhookRoutes()

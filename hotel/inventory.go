@@ -52,6 +52,9 @@ func Capacity(rooms int, outOfOrder []OutOfOrder, first Date, nights int) []int 
 type Booked struct {
 	First Date  `json:"first"`
 	Rooms []int `json:"rooms"`
+	// HotelRooms is the size of the hotel that they were checked against, or zero. A
+	// mistyped setting then closes no night before the checks have seen it.
+	HotelRooms int `json:"hotel_rooms,omitempty"`
 	// ByType holds the same for each room type, as the reservations name it.
 	ByType map[string][]int `json:"by_type,omitempty"`
 }

@@ -16,7 +16,7 @@ const (
 	ByExpiry      Cause = "expiry"      // an override's last day passed
 	ByProducts    Cause = "products"    // room types, rate plans, or the floor and rounding of derived prices
 	ByRestriction Cause = "restriction" // a person set or lifted one
-	ByInventory   Cause = "inventory"   // rooms went out of order or came back
+	ByInventory   Cause = "inventory"   // rooms went out of order or came back, or less may be overbooked
 	ByReprice     Cause = "reprice"     // prices followed the books within the day
 	ByBooks       Cause = "books"       // a night or a room type filled, or had room again
 	ByRestore     Cause = "restore"     // an earlier version went on sale again

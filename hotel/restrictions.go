@@ -67,7 +67,7 @@ func (a Advice) Equal(other Advice) bool {
 // people have set, and from the rooms that are left.
 func (p *Publication) Restrict(property *Property, outOfOrder []OutOfOrder, booked Booked) {
 	nights := len(p.Rates)
-	capacity := Capacity(property.Rooms, outOfOrder, p.AsOf, nights)
+	capacity := Capacity(cmp.Or(booked.HotelRooms, property.Rooms), outOfOrder, p.AsOf, nights)
 	p.Restrictions, p.SoldOut = make([]Restrictions, nights), nil
 	for i := range p.Restrictions {
 		manual := ManualOn(p.Manual, p.AsOf.Add(i))

@@ -54,7 +54,7 @@ func TestTheGateRefusesTheTableInTheOptimisersPlace(t *testing.T) {
 	r, ctx := newRig(t), t.Context()
 	dbtest.Property(t, r.store, "inn", withBase)
 	r.mustRun(Request{Property: "inn", AsOf: r.today - 1})
-	in := read(r, "inn", func(tx *db.Tx, ctx context.Context) (*inputs, error) { return load(ctx, tx, r.today) })
+	in := read(r, "inn", func(tx *db.Tx, ctx context.Context) (*inputs, error) { return load(ctx, tx, r.today, false) })
 	c, err := pricing.Price(pricing.Run{Morning: in.morning, Table: in.table, Policies: []pricing.Policy{brokenOptimizer{}},
 		Models: &pricing.Models{Demand: &pricing.Demand{}, Expert: &pricing.Expert{}}})
 	r.must(err)

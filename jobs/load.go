@@ -15,13 +15,21 @@ import (
 // knowledge is what a property brings to training.
 type knowledge struct {
 	morning *features.Morning
-	table   *zakrules.Table
+	// now holds the bookings made since the morning, and is nil if there are none.
+	now   *features.Morning
+	table *zakrules.Table
 	// demand fits the model of demand once, for both the expert and the prices.
 	demand func() *pricing.Demand
 }
 
-func loadKnowledge(ctx context.Context, tx *db.Tx, asOf hotel.Date) (k knowledge, err error) {
-	if k.morning, err = tx.Morning(ctx, asOf); err != nil {
+// loadKnowledge reads today's bookings too if asOf is today.
+func loadKnowledge(ctx context.Context, tx *db.Tx, asOf hotel.Date, isToday bool) (k knowledge, err error) {
+	if isToday {
+		k.morning, k.now, err = tx.Mornings(ctx, asOf)
+	} else {
+		k.morning, err = tx.Morning(ctx, asOf)
+	}
+	if err != nil {
 		return k, err
 	}
 	k.demand = sync.OnceValue(func() *pricing.Demand { return pricing.TrainDemand(k.morning) })
@@ -37,9 +45,9 @@ type inputs struct {
 	revision int64
 }
 
-func load(ctx context.Context, tx *db.Tx, asOf hotel.Date) (in *inputs, err error) {
+func load(ctx context.Context, tx *db.Tx, asOf hotel.Date, isToday bool) (in *inputs, err error) {
 	in = &inputs{revision: tx.Revision}
-	if in.knowledge, err = loadKnowledge(ctx, tx, asOf); err != nil {
+	if in.knowledge, err = loadKnowledge(ctx, tx, asOf, isToday); err != nil {
 		return nil, err
 	}
 	if in.members, err = tx.Members(ctx); err != nil {

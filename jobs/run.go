@@ -146,7 +146,9 @@ func (r *Runner) attempt(ctx context.Context, req Request, run *db.Run) (err err
 		return err
 	}
 	req.report("loading the books")
-	in, err := db.Read(ctx, r.store, req.Property, func(tx *db.Tx) (*inputs, error) { return load(ctx, tx, req.AsOf) })
+	in, err := db.Read(ctx, r.store, req.Property, func(tx *db.Tx) (*inputs, error) {
+		return load(ctx, tx, req.AsOf, req.AsOf == tx.Property.Today(run.StartedAt))
+	})
 	if err != nil {
 		return err
 	}
@@ -155,7 +157,7 @@ func (r *Runner) attempt(ctx context.Context, req Request, run *db.Run) (err err
 		return err
 	}
 	var calendar *pricing.Calendar
-	cleared := in.start.Check(in.morning, nil, req.Confirm)
+	cleared := in.start.Check(in.morning, in.now, req.Confirm)
 	if !cleared.Held() {
 		if calendar, err = r.price(ctx, req, in, run); err != nil {
 			return err

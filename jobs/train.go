@@ -101,7 +101,7 @@ func (r *Runner) Pairs(ctx context.Context, property string, asOf hotel.Date) ([
 		if err != nil {
 			return nil, err
 		}
-		return load(ctx, tx, asOf)
+		return load(ctx, tx, asOf, false)
 	})
 	if err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func (r *Runner) pairs(ctx context.Context, in *inputs) ([]models.Pair, error) {
 		own := in.knowledge
 		if member.ID != own.morning.Property.ID {
 			var err error
-			own, err = db.Read(ctx, r.store, member.ID, func(tx *db.Tx) (knowledge, error) { return loadKnowledge(ctx, tx, in.morning.AsOf) })
+			own, err = db.Read(ctx, r.store, member.ID, func(tx *db.Tx) (knowledge, error) { return loadKnowledge(ctx, tx, in.morning.AsOf, false) })
 			if err != nil {
 				return nil, err
 			}

@@ -24,9 +24,9 @@ func (c *Calendar) Booked() hotel.Booked {
 }
 
 // CountBooked counts the rooms that stand on the books for the horizon of nights from first on.
-func CountBooked(books *features.Books, first hotel.Date) hotel.Booked {
+func CountBooked(books *features.Morning, first hotel.Date) hotel.Booked {
 	const mostTypes = 200 // a column of free text is no list of room types
-	b := hotel.Booked{First: first, Rooms: make([]int, hotel.Horizon), ByType: map[string][]int{}}
+	b := hotel.Booked{First: first, Rooms: make([]int, hotel.Horizon), HotelRooms: books.Property.Rooms, ByType: map[string][]int{}}
 	for i := range b.Rooms {
 		b.Rooms[i] = books.Rooms(first.Add(i), books.AsOf)
 	}

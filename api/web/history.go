@@ -19,7 +19,7 @@ import (
 
 var causeWords = map[hotel.Cause]string{
 	hotel.ByRun: "A run", hotel.ByPolicy: "A new live policy", hotel.ByOverride: "An override", hotel.ByExpiry: "An override expired",
-	hotel.ByRestriction: "A restriction", hotel.ByInventory: "Rooms out of order", hotel.ByReprice: "Today’s bookings", hotel.ByBooks: "A night filled or had room again",
+	hotel.ByRestriction: "A restriction", hotel.ByInventory: "The rooms for sale", hotel.ByReprice: "Today’s bookings", hotel.ByBooks: "A night filled or had room again",
 	hotel.ByProducts: "Room types or rate plans", hotel.ByRestore: "An earlier version", hotel.ByBackup: "A backup was restored",
 }
 

@@ -114,13 +114,14 @@ func (v *visit) Tabs(page string) []tab {
 	tabOf := func(title, path string, pages ...string) tab {
 		return tab{title, v.Link(path), slices.Contains(pages, page)}
 	}
-	today, calendar, models := tabOf("Today", "", "today"), tabOf("Calendar", "/calendar", "calendar", "night"), tabOf("Models", "/models", "models")
+	today, calendar, models := tabOf("Today", "", "today", "flags"), tabOf("Calendar", "/calendar", "calendar", "night"), tabOf("Models", "/models", "models")
 	if v.LookingBack != 0 {
 		return []tab{today, calendar, models}
 	}
 	return []tab{
-		today, calendar, tabOf("Act", "/act", "act", "confirm", "review"), tabOf("History", "/history", "history", "version"),
+		today, calendar, tabOf("Act", "/act", "act", "confirm", "review"), tabOf("Controls", "/controls", "controls"),
+		tabOf("History", "/history", "history", "version"),
 		tabOf("Rules", "/rules", "rules", "rulesrow", "rulespreview", "refined"),
-		models, tabOf("Segments", "/segments", "segments"), tabOf("Connections", "/connections", "connections", "connection"), tabOf("Set-up", "/setup", "setup"),
+		models, tabOf("Segments", "/segments", "segments"), tabOf("Connections", "/connections", "connections", "connection"), tabOf("Rooms and events", "/products", "products"), tabOf("Set-up", "/setup", "setup"),
 	}
 }

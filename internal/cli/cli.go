@@ -29,6 +29,8 @@ type pricerCommands struct {
 	Rates        ratesCommand        `cmd:"" help:"Print a property's rates."`
 	Publications publicationsCommand `cmd:"" help:"List what was on sale, restore it, and approve or reject new prices."`
 	Connections  connectionsCommand  `cmd:"" help:"Link a property to its PMS, its channel manager, and the people to tell of trouble."`
+	Restrictions restrictionsCommand `cmd:"" help:"Close nights, and set minimum stays and sell limits, by hand."`
+	OutOfOrder   outOfOrderCommand   `cmd:"" help:"Take rooms out of order, and put them back."`
 	Keys         keysCommand         `cmd:"" help:"Create, list and revoke API keys."`
 	Backup       backupCommand       `cmd:"" help:"Copy all of Pricer's data to a file, while Pricer runs."`
 	Restore      restoreCommand      `cmd:"" help:"Load a backup."`

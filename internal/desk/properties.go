@@ -35,7 +35,7 @@ func (d *Desk) SetProperty(ctx context.Context, actor, id string, edit func(*hot
 }
 
 // EditProperty changes a property's settings. A new live policy, room types and
-// rate plans go to the gate at once; the other settings act from the next run.
+// rate plans go to the gate at once; the other settings act from the next run or repricing.
 func (d *Desk) EditProperty(ctx context.Context, actor, id string, edit func(*hotel.Property) error) (hotel.Property, error) {
 	return d.editProperty(ctx, actor, id, 0, edit)
 }
@@ -69,7 +69,14 @@ func (d *Desk) editProperty(ctx context.Context, actor, id string, seen int64, e
 				return err
 			}
 		}
-		return gate.Amend(ctx, hotel.ByProducts, fmt.Sprintf("%.*s", hotel.MaxText, changes))
+		cause := hotel.ByProducts
+		if p.Rooms != was.Rooms || p.MaxOverbooking != was.MaxOverbooking || p.WalkCost != was.WalkCost || p.Reprice != was.Reprice {
+			if err := tx.AskRepricing(ctx); err != nil {
+				return err
+			}
+			cause = hotel.ByInventory
+		}
+		return gate.Amend(ctx, cause, fmt.Sprintf("%.*s", hotel.MaxText, changes))
 	})
 	return p, err
 }

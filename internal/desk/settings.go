@@ -26,6 +26,10 @@ type Settings struct {
 	MinRate       *float64 `json:"min_rate,omitempty" example:"60"`
 	MaxRate       *float64 `json:"max_rate,omitempty" example:"450"`
 	Rounding      *float64 `json:"rounding,omitempty" example:"1" doc:"Rates are multiples of this. Default one minor unit."`
+
+	MaxOverbooking *float64 `json:"max_overbooking,omitempty" example:"0.05" doc:"The most that may be sold beyond the rooms in order, as a share of them. Default 0."`
+	WalkCost       *float64 `json:"walk_cost,omitempty" example:"2" doc:"What it costs to walk a guest, beside the lost stay, in nights of BAR. Default 2."`
+	Reprice        *bool    `json:"reprice,omitempty" doc:"Let today's bookings move today's prices. Default true."`
 }
 
 // Property is a hotel's id and settings.
@@ -48,6 +52,7 @@ func SettingsOf(p hotel.Property) Settings {
 		LivePolicy: &p.LivePolicy, Publishing: &p.Publishing, Schedule: &p.Schedule,
 		MaxDailyMove: &g.MaxDailyMove, MinAdjustment: &g.MinAdjustment, MaxAdjustment: &g.MaxAdjustment,
 		MinRate: amount(g.MinRate), MaxRate: amount(g.MaxRate), Rounding: amount(g.Rounding),
+		MaxOverbooking: &p.MaxOverbooking, WalkCost: &p.WalkCost, Reprice: &p.Reprice,
 	}
 }
 
@@ -83,6 +88,9 @@ func (s Settings) Merge(p *hotel.Property) (err error) {
 	set(&p.LivePolicy, s.LivePolicy)
 	set(&p.Publishing, s.Publishing)
 	set(&p.Schedule, s.Schedule)
+	set(&p.MaxOverbooking, s.MaxOverbooking)
+	set(&p.WalkCost, s.WalkCost)
+	set(&p.Reprice, s.Reprice)
 	set(&g.MaxDailyMove, s.MaxDailyMove)
 	set(&g.MinAdjustment, s.MinAdjustment)
 	set(&g.MaxAdjustment, s.MaxAdjustment)

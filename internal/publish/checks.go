@@ -94,7 +94,7 @@ func (s *Start) judge(m, now *features.Morning, checks []check, confirm bool) Cl
 			verdict = other
 		}
 	}
-	verdict.booked = pricing.CountBooked(now.Books, m.AsOf)
+	verdict.booked = pricing.CountBooked(now, m.AsOf)
 	return verdict
 }
 

@@ -1,6 +1,7 @@
 package serving
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ func (s *Snapshot) restrict() *hotel.Publication {
 	p.Restrict(&s.Property, s.OutOfOrder, s.Booked)
 	return p
 }
+
+func (s *Snapshot) rooms() int { return cmp.Or(s.Booked.HotelRooms, s.Property.Rooms) }
 
 // Capacity returns the rooms that are in order on night i of the calendar.
 func (s *Snapshot) Capacity(i int) int { return s.capacity[i] }
@@ -40,8 +43,8 @@ func (s *Snapshot) ExplainRestrictions(i int) (reasons []string) {
 	say := func(format string, args ...any) { reasons = append(reasons, fmt.Sprintf(format, args...)) }
 	n, night := s.Inventory(i), s.Calendar.AsOf.Add(i)
 	manual := hotel.ManualOn(s.Manual, night)
-	if out := s.Property.Rooms - n.Capacity; out > 0 {
-		say("Out of order: %d of %d rooms%s.", out, s.Property.Rooms, s.whyOutOfOrder(night))
+	if out := s.rooms() - n.Capacity; out > 0 {
+		say("Out of order: %d of %d rooms%s.", out, s.rooms(), s.whyOutOfOrder(night))
 	}
 	if n.Closed && n.Booked >= n.SellLimit && n.SellLimit > 0 {
 		say("Sold out: %d booked, against a sell limit of %d.", n.Booked, n.SellLimit)

@@ -69,7 +69,7 @@ func (s *Snapshot) Live() (sheet *pricing.Sheet, why string) { return s.live, s.
 // are the live ones whatever c says: a calendar only explains them.
 func (s *Snapshot) show(c *pricing.Calendar) *Snapshot {
 	s.Calendar, s.StaleAt = c, schedule.StaleAt(&s.Property, s.Run)
-	s.restricted, s.capacity = s.restrict(), hotel.Capacity(s.Property.Rooms, s.OutOfOrder, c.AsOf, len(c.Nights))
+	s.restricted, s.capacity = s.restrict(), hotel.Capacity(s.rooms(), s.OutOfOrder, c.AsOf, len(c.Nights))
 	if s.live, s.standIn = c.Serving(s.Policy()); s.Served == nil {
 		return s
 	}

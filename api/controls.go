@@ -8,6 +8,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 // Restrictions are those that people have set.
@@ -53,6 +54,18 @@ func (s *Server) controlRoutes() {
 	s.outOfOrderRoutes()
 	s.restrictionRoutes()
 	s.flagRoutes()
+	ofRun(s, call{"get-controls", http.MethodGet, propertyPath + "/controls", db.ReadRole, controlsTag, "Show each night's restrictions, with the risk and gain of overbooking"},
+		func(_ context.Context, run *serving.Snapshot, in CalendarParams) (desk.Controls, error) {
+			return desk.ControlsOf(run, in.span()), in.check()
+		})
+	ofRun(s, call{"get-hurdles", http.MethodGet, propertyPath + "/hurdles", db.ReadRole, controlsTag, "List the yieldable segments to close, by night"},
+		func(_ context.Context, run *serving.Snapshot, in CalendarParams) (desk.Hurdles, error) {
+			return desk.HurdlesOf(run, in.span()), in.check()
+		})
+	route(s, call{"quote-group", http.MethodPost, propertyPath + "/group-quote", db.ReadRole, controlsTag, "Find the rate that a group must pay"},
+		func(ctx context.Context, in *sending[desk.GroupRequest]) (*body[*desk.GroupQuote], error) {
+			return answer(s.desk.QuoteGroup(ctx, in.ID, in.Body))
+		})
 	route(s, call{"suggest-supplements", http.MethodGet, propertyPath + "/products/supplements", db.ReadRole, controlsTag, "Suggest room types' supplements from what guests paid"},
 		func(ctx context.Context, in *PropertyParam) (*body[*desk.Supplements], error) {
 			snapshot, err := s.desk.Snapshot(ctx, in.ID)
@@ -108,13 +121,9 @@ func (s *Server) restrictionRoutes() {
 
 func (s *Server) flagRoutes() {
 	const path = propertyPath + "/flags"
-	route(s, call{"list-flags", http.MethodGet, path, db.ReadRole, controlsTag, "List every night that needs a person"},
-		func(ctx context.Context, in *RunParams) (*body[Flags], error) {
-			snapshot, err := s.priced(ctx, in.ID, in.AsOf.Date)
-			if err != nil {
-				return nil, err
-			}
-			return answer(Flags{desk.Flagged(snapshot)}, nil)
+	ofRun(s, call{"list-flags", http.MethodGet, path, db.ReadRole, controlsTag, "List every night that needs a person"},
+		func(_ context.Context, run *serving.Snapshot, _ RunParams) (Flags, error) {
+			return Flags{desk.Flagged(run)}, nil
 		})
 	route(s, call{"dismiss-flags", http.MethodDelete, path + "/{date}", db.WriteRole, controlsTag, "Dismiss a night's flags"},
 		func(ctx context.Context, in *NightsParams) (*struct{}, error) {

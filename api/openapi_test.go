@@ -148,6 +148,7 @@ func (tr *tour) walk() {
 	tr.call("put-override", "2027-03-05", `{"rate":150,"reason":"Wedding in town"}`)
 	tr.call("put-restriction", "2027-03-06", `{"min_stay":2,"reason":"Wedding in town"}`)
 	tr.call("post-out-of-order", "", `[{"from":"2027-03-08","to":"2027-03-12","rooms":4,"reason":"Third floor repainted"}]`)
+	tr.call("quote-group", "", `{"arrival":"2027-03-19","nights":2,"rooms":12,"rate":95}`)
 	tr.call("preview-live", "?live_policy=zak", "")
 	tr.call("reject-run", tr.field(tr.call("start-run", "", `{"retrain":false}`), "id"), `{"reason":"The fair has been cancelled"}`)
 	tr.call("get-publication", "1", "")

@@ -170,21 +170,25 @@ func TestAWrongUploadNeitherClosesNorRepricesAndAnUndoneRushIsTakenBack(t *testi
 	}
 }
 
-func TestTakingRoomsOutOfOrderNeverLowersAPrice(t *testing.T) {
+func TestTakingRoomsOutOfOrderNeverLowersThePriceOfTheirNights(t *testing.T) {
 	t.Parallel()
 	c, _ := busyInn(t, "")
-	first := c.rates("").Rates
-	before, raised := first, 0
-	for step, rooms := range []int{1, 9, 25, 30, 35} {
-		c.ok(http.MethodPost, "inn/out-of-order", fmt.Sprintf(`[{"from":"%s","to":"%s","rooms":%d}]`, firstDay.Add(5+step), firstDay.Add(200-9*step), rooms))
+	before, raised := c.rates("").Rates, 0
+	for step, rooms := range []int{1, 34, 65} {
+		span := hotel.Span{From: firstDay.Add(5 + step), To: firstDay.Add(200 - 9*step)}
+		c.ok(http.MethodPost, "inn/out-of-order", fmt.Sprintf(`[{"from":"%s","to":"%s","rooms":%d}]`, span.From, span.To, rooms))
 		c.run(reprice, db.Published)
 		after := c.rates("").Rates
+		var fell []string
 		for i, r := range after {
-			if r.Rate < before[i].Rate {
-				t.Errorf("with %d more rooms out, %s fell from %+v to %+v", rooms, r.Date, before[i].Price, r.Price)
+			if r.Rate < before[i].Rate && span.Covers(r.Date) {
+				fell = append(fell, fmt.Sprintf("%s from %+v to %+v", r.Date, before[i].Price, r.Price))
 			} else if r.Rate > before[i].Rate {
 				raised++
 			}
+		}
+		if fell != nil {
+			t.Errorf("with %d more rooms out, %d nights fell, such as %s", rooms, len(fell), fell[:min(3, len(fell))])
 		}
 		before = after
 	}

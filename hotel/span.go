@@ -13,6 +13,9 @@ func (s Span) Check() error {
 	return nil
 }
 
+// Covers reports whether night lies in s.
+func (s Span) Covers(night Date) bool { return s.From <= night && (s.To == 0 || night <= s.To) }
+
 // Within returns the half-open range of positions that s covers among the n
 // nights from first on.
 func (s Span) Within(first Date, n int) (start, end int) {

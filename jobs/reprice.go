@@ -120,7 +120,7 @@ func (r *Runner) priceAgain(ctx context.Context, d day) (c *pricing.Calendar, er
 	if m.Expert, err = group.For(d.morning.Property.ID); err != nil {
 		return nil, err
 	}
-	return pricing.Price(pricing.Run{Morning: d.morning, Table: d.table, Models: &m, Previous: d.start.Previous, Anchor: d.start.Anchor})
+	return pricing.Price(pricing.Run{Morning: d.morning, Now: d.now, Table: d.table, Models: &m, Previous: d.start.Previous, Anchor: d.start.Anchor})
 }
 
 // repriceJob is unique while it waits or runs. What is due is stored, so a change

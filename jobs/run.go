@@ -177,5 +177,9 @@ func (r *Runner) price(ctx context.Context, req Request, in *inputs, run *db.Run
 	}
 	req.report("pricing")
 	run.Scores = models.Scores()
-	return pricing.Price(pricing.Run{Morning: in.morning, Table: in.table, Models: models, Previous: in.start.Previous, Anchor: in.start.Anchor})
+	priced := pricing.Run{Morning: in.morning, Table: in.table, Models: models, Previous: in.start.Previous, Anchor: in.start.Anchor}
+	if in.morning.Property.Reprice {
+		priced.Now = in.now
+	}
+	return pricing.Price(priced)
 }

@@ -9,8 +9,21 @@ import (
 	"pricer/hotel"
 )
 
-// Advice returns the restrictions that c recommends.
-func (c *Calendar) Advice() (a hotel.Advice) {
+// Advice returns the restrictions that c recommends. A minimum stay stands in for a
+// price that the optimiser may not charge, so it goes with that policy alone.
+func (c *Calendar) Advice() hotel.Advice {
+	a := hotel.Advice{Overbooking: make([]int, len(c.Nights)), MinStay: make([]int, len(c.Nights))}
+	for i := range c.Nights {
+		controls := &c.Nights[i].Controls
+		if a.Overbooking[i] = controls.SellLimit - controls.Capacity; c.Live == (Optimizer{}).Name() {
+			a.MinStay[i] = controls.MinStay
+		}
+	}
+	for _, list := range []*[]int{&a.Overbooking, &a.MinStay} {
+		if !slices.ContainsFunc(*list, func(n int) bool { return n != 0 }) {
+			*list = nil
+		}
+	}
 	return a
 }
 

@@ -39,7 +39,7 @@ func TestARangeIsSelectedAndRestrictedOnAPhone(t *testing.T) {
 			t.Errorf("night %d is served as %+v", i, r)
 		}
 	}
-	for _, page := range []string{"controls", "products", "flags"} {
+	for _, page := range []string{"controls", "groups?nights=2&rooms=5&rate=90&arrival=" + s.today.Add(9).String(), "products", "flags"} {
 		b.load(chromedp.Navigate(s.url + "/dashboard/p/inn/" + page))
 	}
 }

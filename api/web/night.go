@@ -21,7 +21,23 @@ type nightView struct {
 	Low, High      float64    // the bounds
 	WhatIf         whatIf
 	Restricted     []string
+	Hurdles        []desk.Hurdle
+	Kinds          []kindForecast
 	ByHand         bool
+}
+
+type kindForecast struct {
+	Name         string
+	Held, Pickup float64
+}
+
+func kindForecasts(o pricing.Outlook) (kinds []kindForecast) {
+	for kind, name := range [hotel.Kinds]string{"Public", "Yieldable", "Contract", "Groups"} {
+		if held, pickup := float64(o.Held[kind]), float64(o.Pickup[kind]); o.Known && held+pickup > 0 {
+			kinds = append(kinds, kindForecast{name, held, pickup})
+		}
+	}
+	return kinds
 }
 
 // whatIf is the form for a changed night, and its answer once it has been sent.
@@ -55,6 +71,7 @@ func nightPage(v *visit) error {
 	page.Curve, page.Prices = bookingCurve(page.History, page.Forecast), priceHistoryChart(page.History.Prices)
 	page.Explanations, page.WhatIf = pricing.Explain(&night.State, money), askWhatIf(v, night.State)
 	page.Restricted, page.ByHand = s.ExplainRestrictions(page.DaysOut), !hotel.ManualOn(s.Manual, date).Empty()
+	page.Hurdles, page.Kinds = desk.HurdlesOf(s, hotel.Span{From: date, To: date}).Hurdles, kindForecasts(page.Forecast)
 	if _, ok := s.Calendar.Index(date - 1); ok {
 		page.Previous = date - 1
 	}

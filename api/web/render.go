@@ -120,7 +120,7 @@ func (v *visit) Tabs(page string) []tab {
 	}
 	return []tab{
 		today, calendar, tabOf("Act", "/act", "act", "confirm", "review"), tabOf("Controls", "/controls", "controls"),
-		tabOf("History", "/history", "history", "version"),
+		tabOf("Groups", "/groups", "groups"), tabOf("History", "/history", "history", "version"),
 		tabOf("Rules", "/rules", "rules", "rulesrow", "rulespreview", "refined"),
 		models, tabOf("Segments", "/segments", "segments"), tabOf("Connections", "/connections", "connections", "connection"), tabOf("Rooms and events", "/products", "products"), tabOf("Set-up", "/setup", "setup"),
 	}

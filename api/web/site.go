@@ -67,6 +67,7 @@ func routes() []route {
 		form(p+"/restrictions/lift", write, liftRestrictions, controlsPage),
 		form(p+"/out-of-order", write, takeOutOfOrder, controlsPage),
 		form(p+"/out-of-order/remove", write, putBackInOrder, controlsPage),
+		page(p+"/groups", read, groupsPage),
 		page(p+"/products", read, productsPage),
 		form(p+"/products/{list}", write, saveList, productsPage),
 		form(p+"/supplements", write, adoptSupplement, productsPage),

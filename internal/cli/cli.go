@@ -31,6 +31,8 @@ type pricerCommands struct {
 	Connections  connectionsCommand  `cmd:"" help:"Link a property to its PMS, its channel manager, and the people to tell of trouble."`
 	Restrictions restrictionsCommand `cmd:"" help:"Close nights, and set minimum stays and sell limits, by hand."`
 	OutOfOrder   outOfOrderCommand   `cmd:"" help:"Take rooms out of order, and put them back."`
+	Hurdles      hurdlesCommand      `cmd:"" help:"List the yieldable segments to close, by night."`
+	GroupQuote   groupQuoteCommand   `cmd:"" help:"Find the rate that a group must pay."`
 	Keys         keysCommand         `cmd:"" help:"Create, list and revoke API keys."`
 	Backup       backupCommand       `cmd:"" help:"Copy all of Pricer's data to a file, while Pricer runs."`
 	Restore      restoreCommand      `cmd:"" help:"Load a backup."`

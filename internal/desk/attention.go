@@ -118,7 +118,7 @@ func (d *Desk) Dismiss(ctx context.Context, actor, id string, span hotel.Span) e
 	for _, night := range Flagged(s) {
 		for _, f := range night.Flags {
 			for i, size := range f.sizes {
-				if size > 0 && span.From <= night.Date && night.Date <= span.To {
+				if size > 0 && span.Covers(night.Date) {
 					dismissals = append(dismissals, db.Dismissal{Date: f.From.Add(i), Concern: string(f.Concern), Size: size, AsOf: s.Calendar.AsOf})
 				}
 			}

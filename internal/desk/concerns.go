@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"pricer/hotel"
 	"pricer/internal/serving"
 	"pricer/pricing"
 )
@@ -31,8 +32,6 @@ const (
 	doublingDays = 90
 	// boundDays is how near a night must be for a bound on its rate to be worth a look.
 	boundDays = 60
-	// lastDays is how near a night may be nearly full without that being news.
-	lastDays = 7
 )
 
 // concern measures a night, so that 1 is just enough for a flag, and describes it.
@@ -115,7 +114,7 @@ func (w watch) bounded() float64 {
 
 func (w watch) fullness() float64 {
 	n := w.Inventory(w.i)
-	if w.i < lastDays || !w.open() || w.bound() != "" {
+	if n.SellLimit == 0 || w.oversold() > 0 || hotel.ManualOn(w.Manual, w.night.State.Date).Closed {
 		return 0
 	}
 	return float64(n.Booked) / (nearlyFull * float64(n.SellLimit))

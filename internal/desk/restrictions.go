@@ -42,7 +42,7 @@ type Restriction struct {
 func RestrictionsWithin(manual []hotel.ManualRestriction, span hotel.Span) []Restriction {
 	shown := []Restriction{}
 	for _, m := range manual {
-		if m.Date < span.From || span.To != 0 && m.Date > span.To {
+		if !span.Covers(m.Date) {
 			continue
 		}
 		r := Restriction{m.Date, m.Closed, m.ClosedToArrival, m.MinStay, nil, m.Yieldable, m.Reason}

@@ -36,7 +36,7 @@ func OverridesOf(overrides []hotel.Override, money hotel.Currency) []Override {
 // OverridesWithin lists the overrides in force on the nights of span.
 func (s *Snapshot) OverridesWithin(span hotel.Span) []Override {
 	return slices.DeleteFunc(OverridesOf(s.Overrides, s.Property.Currency), func(o Override) bool {
-		return o.Date < span.From || span.To != 0 && o.Date > span.To
+		return !span.Covers(o.Date)
 	})
 }
 

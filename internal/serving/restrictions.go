@@ -28,14 +28,18 @@ func (s *Snapshot) Capacity(i int) int { return s.capacity[i] }
 // Inventory is what lies behind a night's restrictions.
 type Inventory struct {
 	hotel.Restrictions
-	SoldOut  []string `json:"sold_out,omitempty" doc:"The room types that have no room left."`
-	Capacity int      `json:"capacity" example:"187" doc:"Rooms, less those out of order."`
-	Booked   int      `json:"booked" example:"140" doc:"Rooms on the books, with today's bookings."`
+	SoldOut         []string `json:"sold_out,omitempty" doc:"The room types that have no room left."`
+	Capacity        int      `json:"capacity" example:"187" doc:"Rooms, less those out of order."`
+	Booked          int      `json:"booked" example:"140" doc:"Rooms on the books, with today's bookings."`
+	WalkChance      float32  `json:"walk_chance,omitempty" example:"0.04" doc:"The chance of walking a guest if the books reach the recommended sell limit."`
+	OverbookingGain float64  `json:"overbooking_gain,omitempty" doc:"What overbooking is expected to earn, net of walks; while it is off, what it would."`
 }
 
 // Inventory describes night i of the calendar.
 func (s *Snapshot) Inventory(i int) Inventory {
-	return Inventory{s.restricted.Restrictions[i], s.restricted.SoldOutOn(i), s.capacity[i], s.Booked.On(s.Calendar.AsOf.Add(i))}
+	advised := &s.Calendar.Nights[i].Controls
+	return Inventory{s.restricted.Restrictions[i], s.restricted.SoldOutOn(i), s.capacity[i], s.Booked.On(s.Calendar.AsOf.Add(i)),
+		advised.WalkChance, s.Calendar.Currency.Major(advised.OverbookingGain)}
 }
 
 // ExplainRestrictions says in sentences why night i is restricted or overbooked, if it is.
@@ -51,6 +55,9 @@ func (s *Snapshot) ExplainRestrictions(i int) (reasons []string) {
 	}
 	if len(n.SoldOut) > 0 {
 		say("Room types sold out: %s.", strings.Join(n.SoldOut, ", "))
+	}
+	if advised := &s.Calendar.Nights[i].Controls; advised.Reason != "" && n.SellLimit == advised.SellLimit && n.MinStay == max(1, advised.MinStay) {
+		say("%s", advised.Reason)
 	}
 	if !manual.Empty() {
 		say("Set by hand: %s.", strings.TrimSuffix(DescribeManual(manual), "."))

@@ -11,6 +11,7 @@ import (
 	"pricer/db"
 	"pricer/hotel"
 	"pricer/internal/desk"
+	"pricer/internal/serving"
 )
 
 func TestAGroupIsQuotedAgainstTheRoomsThatAreLeft(t *testing.T) {
@@ -66,6 +67,7 @@ func TestOverbookingAndHurdlesAreRecommendedAndCanBeOverridden(t *testing.T) {
 	const settings = `{"rooms":100,"currency":"EUR","timezone":"Europe/Lisbon","schedule":"off","max_overbooking":%g}`
 	c.ok(http.MethodPut, "inn", fmt.Sprintf(settings, 0.1))
 	c.repriced()
+	night = slices.MaxFunc(c.rates("").Rates, func(a, b serving.Rate) int { return a.SellLimit - b.SellLimit }).Date
 	if n := c.night(night); n.SellLimit <= 100 || n.SellLimit > 110 || !strings.Contains(strings.Join(n.Reasons, " "), "walking a guest") {
 		t.Errorf("on, the night has %+v and says %q", n.Inventory, n.Reasons)
 	}

@@ -286,7 +286,7 @@ func TestEditedProductsAreAVersionAndAWebhook(t *testing.T) {
 	c.run("", db.Published)
 	first := r.next()
 	first.answer <- http.StatusOK
-	c.overrideFirstNight(first, 105)
+	c.overrideFirstNight(first, 135)
 	r.next().answer <- http.StatusOK
 	c.ok(http.MethodPut, "inn/products", `{"rate_plans":[{"code":"HALF","percent":-50},{"code":"BB","amount":13}]}`)
 	m := r.next()
@@ -294,7 +294,7 @@ func TestEditedProductsAreAVersionAndAWebhook(t *testing.T) {
 	if changed := c.rates(fmt.Sprint("?since=", first.Data.Version+1)); m.Data.Version != first.Data.Version+2 || m.Data.ProductsVersion != m.Data.Version || len(changed.Rates) != 365 {
 		t.Errorf("sent version %d; %d nights changed", m.Data.Version, len(changed.Rates))
 	}
-	for plan, want := range map[string]float64{"HALF": 80, "BB": 120} {
+	for plan, want := range map[string]float64{"HALF": 80, "BB": 150} {
 		if got := decode[serving.Quote](c.ok(http.MethodGet, fmt.Sprintf("inn/quote?arrival=%s&rate_plan=%s", m.Data.AsOf+1, plan), "")); got.Total != want {
 			t.Errorf("%s costs %v, want %v", plan, got.Total, want)
 		}

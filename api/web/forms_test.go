@@ -91,7 +91,7 @@ func TestWhatIfGivesTheWorkedExample(t *testing.T) {
 	v, night := s.signedIn(db.ReadRole, ""), "/p/inn/nights/"+s.today.String()
 	v.get(night+"?days_out=5&base_bar=130.2&rooms_ty=7302.64&rooms_ly=6423.42&price_ty=130.2&price_ly=126.4&pickup_ty=2.43&pickup_ly=4.32"+
 		"&forecast_ty=8400&final_ly=7645.23&competitor_rate=145.5&elasticity=1.37").is(http.StatusOK, "106.76")
-	v.get(night+"?days_out=5&base_bar=").is(http.StatusOK, "must be a room price above zero")
+	v.get(night+"?days_out=5&base_bar=0").is(http.StatusOK, "must be a room price above zero")
 }
 
 func TestRules(t *testing.T) {

@@ -10,6 +10,6 @@ func (p Priced) Supposing(g hotel.Guardrails, base, supposedBase hotel.Money, ac
 		return p
 	}
 	moved := Proposal{Reason: supposed.Reason, RoomValue: supposed.RoomValue}
-	moved.Adjustment = (1+p.Rate.Over(base))*(1+g.Clamp(supposed.Adjustment))/(1+g.Clamp(actual.Adjustment)) - 1
+	moved.Adjustment = (1+p.Adjustment)*(1+g.Clamp(supposed.Adjustment))/(1+g.Clamp(actual.Adjustment)) - 1
 	return priced(g, supposedBase, moved, anchor{})
 }

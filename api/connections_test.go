@@ -13,8 +13,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"pricer/db"
+	"pricer/hotel"
 	"pricer/internal/connect"
 	"pricer/internal/connect/exchange"
+	"pricer/internal/connect/fake"
 	"pricer/internal/connect/secret"
 	"pricer/internal/dbtest"
 	"pricer/internal/desk"
@@ -77,6 +79,33 @@ func TestANewChannelManagerIsSentWhatIsOnSaleWhileOthersHang(t *testing.T) {
 	if state := decode[desk.Connection](c.ok(http.MethodGet, "lodge/connections/dead0", "")); state.Delivery.Status != db.Undelivered {
 		t.Errorf("the dead one shows %+v", state.Delivery)
 	}
+}
+
+func TestABookingAtTheVendorChangesItsRates(t *testing.T) {
+	t.Parallel()
+	c := connected(t)
+	c.desk.Runner.Exchange.Key.Text, c.desk.Runner.Exchange.Network.Sleep = strings.Repeat("k", 32), func(time.Duration) {}
+	s, err := c.desk.Snapshot(t.Context(), "inn")
+	must(t, err)
+	pms, today := fake.New(s.Property, time.Now), s.Property.Today(time.Now())
+	c.work()
+	c.ok(http.MethodPut, "inn/connections/pms", fmt.Sprintf(`{"kind":"mews","url":%q,"client_token":"c","access_token":%q,
+		"room_types":[{"vendor_code":%q}],"rate_plans":[{"code":"BAR","vendor_code":%q}]}`, onLoopback(t, pms.Mews().ServeHTTP), fake.Token, fake.Double, fake.Flexible))
+	c.until("the history is read", func() bool {
+		return decode[desk.Connection](c.ok(http.MethodGet, "inn/connections/pms", "")).Pulls.SucceededAt != nil
+	})
+	c.until("the first push", c.isCurrent("inn/connections/pms"))
+
+	cell := fake.Cell{Room: fake.Double, Plan: fake.Flexible, Night: today + 20}
+	before, _ := pms.Holds(cell)
+	for i := range 38 {
+		pms.Book(hotel.Reservation{ID: fmt.Sprint("R", i), BookedOn: today, Arrival: cell.Night, Departure: cell.Night + 1, Rooms: 1,
+			Nightly: []hotel.Money{before}, Status: hotel.Confirmed, Traits: hotel.Traits{Segment: "Direct"}}, time.Now())
+	}
+	began := time.Now()
+	c.ok(http.MethodPost, "inn/connections/pms/resume", "")
+	c.until("the PMS sells the night dearer", func() bool { now, _ := pms.Holds(cell); return now > before })
+	t.Logf("from the pull to the new rate in the PMS: %v", time.Since(began))
 }
 
 func TestConnectionsThatCannotWorkAreRefused(t *testing.T) {

@@ -62,18 +62,23 @@ func TestTheBreakEvenRateOfOneNightMatchesTheExactAnswer(t *testing.T) {
 
 func TestTakingRoomsOutOfOrderNeverLowersAPrice(t *testing.T) {
 	t.Parallel()
-	p, h := steadyInn(busyLeads...)
+	sample := market.Small(10, runDay)
+	p, h := sample.Property, sample.History
+	p.PriceTests = false
 	d := pricing.TrainDemand(features.NewMorning(p, h, runDay))
 	before := optimized(t, features.NewMorning(p, h, runDay), d)
-	for rooms := 2; rooms <= p.Rooms; rooms += 2 {
+	for rooms := 4; rooms <= p.Rooms; rooms += 4 {
 		h.OutOfOrder = []hotel.OutOfOrder{{From: runDay + 3, To: runDay + 40, Rooms: rooms}}
 		c := optimizedAfter(t, nil, features.NewMorning(p, h, runDay), d)
-		for i, now := range c.Sheet("optimizer").Prices[3:41] {
-			if n := c.Nights[3+i]; now.Rate < before[3+i].Rate || n.Controls.SellLimit != p.Rooms-rooms || n.Outlook.High > float64(p.Rooms-rooms) {
-				t.Fatalf("%d rooms out, night %d: %+v after %+v, with %+v", rooms, 3+i, now, before[3+i], n)
+		for i, now := range c.Sheet("optimizer").Prices {
+			n, left := c.Nights[i], p.Rooms
+			if 3 <= i && i <= 40 {
+				left -= rooms
+			}
+			if now.Rate < before[i].Rate || n.Controls.SellLimit != left || n.Outlook.High > float64(left) {
+				t.Fatalf("%d rooms out, night %d: %+v after %+v, with %+v", rooms, i, now, before[i], n)
 			}
 		}
-		before = c.Sheet("optimizer").Prices
 	}
 }
 

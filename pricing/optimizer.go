@@ -3,6 +3,7 @@ package pricing
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"pricer/features"
 	"pricer/hotel"
@@ -91,9 +92,29 @@ func (o Optimizer) plan(s *Situation) *plan {
 		plan.add(&s.Property, &s.States[i], s.demand[i])
 	}
 	plan.notePaid(s.Morning)
-	plan.value(o.Valuation, s.Property.MaxOverbooking)
-	plan.choose(s.Property.MaxOverbooking)
+	whole, rooms := *plan, float64(s.Property.Rooms)
+	whole.nights = slices.Clone(plan.nights)
+	plan.solve(o.Valuation, s.Property.MaxOverbooking)
+	if slices.ContainsFunc(plan.nights, func(n nightPlan) bool { return n.Capacity < rooms }) {
+		// Rooms out of order keep longer stays from the nights around, which is no reason to sell those for less.
+		for i := range whole.nights {
+			whole.nights[i].Capacity = rooms
+		}
+		whole.solve(o.Valuation, s.Property.MaxOverbooking)
+		for i, n := range whole.nights {
+			if own := &plan.nights[i]; own.Capacity == rooms && n.price > own.price {
+				*own = n
+			} else {
+				own.price = max(own.price, n.price)
+			}
+		}
+	}
 	return plan
+}
+
+func (plan *plan) solve(how Valuation, overbooking float64) {
+	plan.value(how, overbooking)
+	plan.choose(overbooking)
 }
 
 func (plan *plan) propose(s *Situation) []Proposal {
@@ -131,8 +152,7 @@ func (o Optimizer) suppose(s *Situation) (proposals []Proposal, err error) {
 		plan := newPlan(model, belief)
 		books, gain := supposed(state, float64(s.Property.Rooms))
 		plan.add(&s.Property, state, model.Suppose(max(0, state.DaysOut), float64(s.Property.Rooms), books, gain))
-		plan.value(o.Valuation, s.Property.MaxOverbooking)
-		plan.choose(s.Property.MaxOverbooking)
+		plan.solve(o.Valuation, s.Property.MaxOverbooking)
 		proposals = append(proposals, plan.propose(s)...)
 	}
 	return proposals, nil

@@ -85,7 +85,7 @@ func (d *Model) Forecast(m *features.Morning, nights int, guests *response.Guest
 		e := &entries[lookBack+daysOut]
 		forecast[daysOut] = Night{Date: e.night, DaysOut: daysOut, Capacity: float64(capacity[daysOut]), Held: e.held,
 			Competitors: d.Competitors.lift(e.market), Sensitivity: d.Rationing.sensitivity(e.night, e.market), Dearer: math.Expm1(d.Rationing.dearer(e.night, e.market)),
-			Novelty: d.Calendar.novelty(e.night), Closed: capacity[daysOut] == 0 || m.Closed(e.night), Absent: absent[lookBack+daysOut]}
+			Novelty: d.Calendar.novelty(e.night), Closed: m.Closed(e.night), Absent: absent[lookBack+daysOut]}
 		forecast[daysOut].Uplift, _ = d.Calendar.newEvent(e.night, m.Property.Events)
 	}
 	paces, shares := make([]pace, len(entries)), make([]*ByStage, len(entries))

@@ -13,7 +13,7 @@ type entry struct {
 	night  hotel.Date
 	closed bool
 	market market
-	// capacity is the rooms in order, or those that were sold before more went out of order.
+	// capacity is the number of rooms that it was sold against.
 	capacity float64
 
 	booked [hotel.Kinds]ByStage
@@ -41,13 +41,10 @@ func (e *entry) rooms(kind hotel.Kind) float64 { return floats.Sum(e.booked[kind
 // ledger returns an entry, without its exposure, for each night from first up to end.
 func (d *Model) ledger(m *features.Morning, first, end hotel.Date) []entry {
 	entries := make([]entry, max(0, end.Sub(first)))
-	capacity := m.Capacity(first, len(entries))
+	capacity := soldAgainst(m, first, len(entries))
 	for i, at := range d.markets(m, first, end) {
 		night := first.Add(i)
-		entries[i] = entry{night: night, market: at, closed: capacity[i] == 0 || m.Closed(night) || night < m.FirstNight(), capacity: float64(capacity[i])}
-		if m.Rooms(night, m.AsOf) >= capacity[i] {
-			entries[i].capacity = float64(max(1, capacity[i], min(m.Property.Rooms, m.Rooms(night, m.AsOf))))
-		}
+		entries[i] = entry{night: night, market: at, closed: capacity[i] == 0 || m.Closed(night) || night < m.FirstNight(), capacity: float64(max(1, capacity[i]))}
 	}
 	s := newSelling(m, first, end, soldOut)
 	d.enterDays(entries, s)

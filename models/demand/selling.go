@@ -49,7 +49,7 @@ func newSelling(m *features.Morning, first, end hotel.Date, c cutoff) *selling {
 	n := max(0, end.Sub(first)) + 2*reach
 	s := &selling{Morning: m, cutoff: c, first: first, end: end,
 		full: make([][]bool, n), opens: make([]float64, n), prices: make([]float64, n), tests: make([]float64, n)}
-	for i, rooms := range m.Capacity(first-reach, n) {
+	for i, rooms := range soldAgainst(m, first-reach, n) {
 		night := first.Add(i - reach)
 		for from, to := range m.AtLeast(night, int(c.full*float64(rooms))+1) {
 			// A hotel that sells beyond its rooms did not close when it reached them.
@@ -66,6 +66,18 @@ func newSelling(m *features.Morning, first, end hotel.Date, c cutoff) *selling {
 		s.byHand = overridden(m)
 	}
 	return s
+}
+
+// soldAgainst returns the rooms that each night had for sale. Rooms go out of order at any
+// time, so the bookings of a night to come are taken to have been made against all the hotel's.
+func soldAgainst(m *features.Morning, first hotel.Date, nights int) []int {
+	rooms := m.Capacity(first, nights)
+	for i := range rooms {
+		if night := first.Add(i); night >= m.AsOf || m.Final(night) > rooms[i] {
+			rooms[i] = m.Property.Rooms
+		}
+	}
+	return rooms
 }
 
 func (s *selling) index(night hotel.Date) int { return night.Sub(s.first) + reach }

@@ -67,3 +67,6 @@ func (d *Model) fitRationing(past []entry) (r Rationing) {
 	}
 	return r
 }
+
+// Fills runs from 0 for a hotel that never sells out to 1 for one that does so on about one night in 25.
+func (r *Rationing) Fills() float64 { return ramp((r.Elasticity - 1.01) / 0.04) }

@@ -15,6 +15,8 @@ const Usual = 1.5
 type Prior struct {
 	// Implied is the elasticity at which the hotel's BAR is the best fixed price.
 	Implied float64
+	// Fills runs from 0 for a hotel that never sells out to 1 for one that sometimes does.
+	Fills float64
 	// Own is the hotel's own figure, or zero.
 	Own float64
 }
@@ -56,17 +58,23 @@ func (e *Evidence) Believe(prior Prior) *Belief {
 // density is that of log elasticity. Either the hotel's BAR is about right, or it
 // may be far out: published elasticities run from 0.14 to well above 1. The hotel's own
 // figure counts as one rough measurement.
+//
+// Finding out costs money where BAR was right. A hotel that never fills has no other gain
+// to pay for that, so its BAR has the benefit of the doubt.
 func (p Prior) density(elasticity float64) float64 {
 	const (
-		right    = 0.7  // the chance that BAR is about right
-		mistaken = 0.06 // the density of a figure that has nothing to do with the truth
 		// The spreads are of logs. The more that sell-outs imply, the less surely they do.
-		rightSpread, perImplied, wrongSpread, ownSpread = 0.1, 0.3, 0.9, 0.45
+		rightSpread, perImplied, ownSpread = 0.1, 0.3, 0.45
+		// mistaken is the density of a figure that has nothing to do with the truth.
+		mistaken = 0.06
 	)
-	around := func(mean, sigma float64) float64 {
-		return distuv.Normal{Mu: math.Log(max(lowest, mean)) - sigma*sigma/2, Sigma: sigma}.Prob(math.Log(elasticity))
+	between := func(quiet, filling float64) float64 { return quiet + p.Fills*(filling-quiet) }
+	// The chance that BAR is about right, and otherwise the elasticity's mean and spread.
+	right, mean, spread := between(0.85, 0.2), between(p.Implied, max(p.Implied, 1.8)), between(0.9, 0.65)
+	around := func(centre, sigma float64) float64 {
+		return distuv.Normal{Mu: math.Log(max(lowest, centre)) - sigma*sigma/2, Sigma: sigma}.Prob(math.Log(elasticity))
 	}
-	density := right*around(p.Implied, rightSpread+perImplied*math.Abs(math.Log(p.Implied))) + (1-right)*around(p.Implied, wrongSpread)
+	density := right*around(p.Implied, rightSpread+perImplied*math.Abs(math.Log(p.Implied))) + (1-right)*around(mean, spread)
 	if p.Own > 0 {
 		density *= around(p.Own, ownSpread) + mistaken
 	}

@@ -24,6 +24,8 @@ type vendor struct {
 	// holds returns the BAR that it has for a night, and written every night that it has been sent a BAR for.
 	holds   func(hotel.Date) hotel.Money
 	written func() []hotel.Date
+	// limits returns the restrictions that it has for a night.
+	limits func(hotel.Date) fake.Limits
 	// whole marks one that is sent every night each time.
 	whole bool
 	// messages returns what people have been told.
@@ -53,6 +55,9 @@ func TestEveryConnectorKeepsTheContract(t *testing.T) {
 			}
 			if v.holds != nil {
 				checkPushes(r, v)
+			}
+			if v.limits != nil {
+				checkRestrictions(r, v)
 			}
 			if v.book != nil {
 				checkPulls(r, v)

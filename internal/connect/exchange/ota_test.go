@@ -112,7 +112,9 @@ func (m *channelManager) apply(document []byte) {
 			limits, closed := m.limits[cell], message.RestrictionStatus.Status == "Close"
 			switch message.RestrictionStatus.Restriction {
 			case "Master":
-				limits.Closed, limits.MinStay = closed, message.Stay.Time
+				if limits.Closed, limits.MinStay = closed, message.Stay.Time; limits.MinStay == 1 {
+					limits.MinStay = 0
+				}
 			case "Arrival":
 				limits.ClosedToArrival = closed
 			default:
@@ -162,6 +164,9 @@ func (m *channelManager) vendor() vendor {
 	return vendor{request: m.request, revoke: func(revoked bool) { set(m, &m.revoked, revoked) },
 		holds: func(night hotel.Date) hotel.Money {
 			return locked(m, func() hotel.Money { return m.rates[fake.Cell{Room: "STD", Plan: "BAR", Night: night}] })
+		},
+		limits: func(night hotel.Date) fake.Limits {
+			return locked(m, func() fake.Limits { return m.limits[fake.Cell{Room: "SUITE", Plan: "BAR", Night: night}] })
 		},
 		written: func() []hotel.Date { return locked(m, func() []hotel.Date { return m.nights }) }}
 }

@@ -71,6 +71,10 @@ func (p *pms) bar(night hotel.Date) hotel.Money {
 
 func (p *pms) vendor() vendor {
 	return vendor{request: p.request, revoke: p.revoke, holds: p.bar,
+		limits: func(night hotel.Date) fake.Limits {
+			_, limits := p.Holds(fake.Cell{Room: fake.Suite, Plan: fake.Flexible, Night: night})
+			return limits
+		},
 		book: func(stays ...hotel.Reservation) {
 			for _, s := range stays {
 				p.Book(s, p.rig.Now())

@@ -136,6 +136,11 @@ func TestSixtyDaysUnattended(t *testing.T) {
 				r.pass(-2 * time.Hour)
 			}
 			s.work(3)
+			if day%4 == 0 { // a second version within the day
+				check(t, r.Runner.Reprice(t.Context(), "inn"))
+				s.watch()
+				s.work(1)
+			}
 			r.pass(first.Add(day + 1).Time().Add(5 * time.Hour).Sub(r.Now()))
 		}
 		// An empty page that the vendor calls complete can only be mended by the next full read.

@@ -14,7 +14,7 @@ type Segment struct {
 	Declared bool
 	// Why gives the reason for the kind, as a sentence.
 	Why string
-	// RoomNights and Revenue are of the bookings that stand, from a year ago on.
+	// RoomNights and Revenue are of the bookings that stand, from a year before the records end.
 	RoomNights int
 	Revenue    hotel.Money
 
@@ -46,10 +46,11 @@ func (m *Morning) findSegments() {
 		s := find(declared.Name)
 		s.Kind, s.Declared, s.Why = declared.Kind, true, "The hotel says so."
 	}
+	_, recorded := m.Recorded()
 	of := make([]*Segment, len(m.Holds))
 	for i := range slices.Backward(m.Holds) {
 		of[i] = find(m.Holds[i].version.Segment)
-		of[i].add(&m.Holds[i], m.AsOf)
+		of[i].add(&m.Holds[i], recorded)
 	}
 	delete(byKey, "")
 	m.inferKinds(all)

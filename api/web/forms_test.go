@@ -142,7 +142,8 @@ func TestSetUpWithOldData(t *testing.T) {
 	v.post("/new", basics...).is(http.StatusConflict, "already a property")
 	v.post("/p/sea-view/runs").is(http.StatusUnprocessableEntity, "no base BAR")
 
-	const imports, export = "/p/sea-view/imports", "id,booked_on,arrival,departure,rate\n1,01/02/2019,03/04/2019,04/04/2019,80\n"
+	const imports, export = "/p/sea-view/imports", "id,booked_on,arrival,departure,rate\n1,01/02/2019,03/04/2019,04/04/2019,80\n" +
+		"2,01/02/2019,05/04/2019,06/04/2019,80\n3,01/02/2019,07/04/2019,08/04/2019,80\n"
 	v.upload(imports, "old.csv", "id,booked_on,arrival,nights,rate\n1,01/02/2019,03/04/2019,1,80\n", "kind", "reservations", "step", "preview").is(http.StatusOK, `data-ask="date_order"`)
 	v.upload(imports, "old.csv", export, "kind", "reservations", "date_order", "day-first", "step", "preview").is(http.StatusOK, "2019-04-03", "Nothing has been imported yet")
 	v.upload(imports, "old.csv", export, "kind", "reservations", "date_order", "day-first").is(http.StatusOK, "Your reservations end on 1 Feb 2019")

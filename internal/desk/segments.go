@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"pricer/db"
+	"pricer/features"
 	"pricer/hotel"
 	"pricer/internal/sheet"
 )
@@ -30,7 +32,9 @@ func (s Segment) Declared() bool { return s.Source == "declared" }
 // Segments lists every segment that the reservations or the hotel have named.
 func (d *Desk) Segments(ctx context.Context, id string) (Segments, error) {
 	list := Segments{[]Segment{}}
-	m, err := d.Morning(ctx, id, 0)
+	m, err := db.Read(ctx, d.Store, id, func(tx *db.Tx) (*features.Morning, error) {
+		return tx.Morning(ctx, tx.Property.Today(d.Now())+1) // with today's bookings
+	})
 	if err != nil {
 		return list, err
 	}

@@ -53,7 +53,7 @@ func (p SpanParams) check() error { return p.span().Check() }
 // ofRun registers a call that reads one run of a property.
 func ofRun[I interface{ run() RunParams }, T any](s *Server, c call, read func(context.Context, *serving.Snapshot, I) (T, error)) {
 	route(s, c, func(ctx context.Context, in *I) (*body[T], error) {
-		snapshot, err := s.priced(ctx, (*in).run().ID, (*in).run().AsOf.Date)
+		snapshot, err := s.studied(ctx, (*in).run().ID, (*in).run().AsOf.Date)
 		if err != nil {
 			return nil, err
 		}

@@ -29,6 +29,14 @@ func (s *Server) priced(ctx context.Context, id string, asOf hotel.Date) (*servi
 	return s.desk.Priced(ctx, id, asOf)
 }
 
+// studied is priced for a call that sells nothing, whose default in shadow mode is the latest run there.
+func (s *Server) studied(ctx context.Context, id string, asOf hotel.Date) (*serving.Snapshot, error) {
+	if now, err := s.desk.Snapshot(ctx, id); err == nil && asOf == 0 && now.Latest() != now {
+		return now.Latest(), nil
+	}
+	return s.priced(ctx, id, asOf)
+}
+
 // actor names the caller in the audit log.
 func actor(ctx context.Context) string { return keyOf(ctx).Actor() }
 

@@ -19,7 +19,7 @@ type PropertyList struct {
 // Live says what is served, and whether a person approves it first.
 type Live struct {
 	LivePolicy *string           `json:"live_policy,omitempty" example:"optimizer"`
-	Publishing *hotel.Publishing `json:"publishing,omitempty" enum:"autopilot,approval"`
+	Publishing *hotel.Publishing `json:"publishing,omitempty" enum:"autopilot,approval,shadow"`
 }
 
 // Events are the holidays and fairs that move from year to year.

@@ -37,7 +37,7 @@ func (c call) operation() huma.Operation {
 func route[I, O any](s *Server, c call, handle func(context.Context, *I) (*O, error), options ...func(*huma.Operation)) {
 	op := c.operation()
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
-		if key := s.authorize(humagin.Unwrap(ctx), c.role); key != nil {
+		if key := s.admit(humagin.Unwrap(ctx), c.role, queryNamesOf(ctx.Operation())); key != nil {
 			next(huma.WithValue(ctx, keyInContext{}, key))
 		}
 	}}
@@ -53,7 +53,7 @@ func route[I, O any](s *Server, c call, handle func(context.Context, *I) (*O, er
 	})
 }
 
-// fastRoute registers a plain gin handler, for the calls that booking systems make
+// fastRoute registers a plain gin handler of a GET, for the calls that booking systems make
 // all day. I and O only document it: the handler reads its own parameters.
 func fastRoute[I, O any](s *Server, c call, handle func(*gin.Context) error, options ...func(*huma.Operation)) {
 	op := c.operation()
@@ -61,8 +61,9 @@ func fastRoute[I, O any](s *Server, c call, handle func(*gin.Context) error, opt
 		option(&op)
 	}
 	huma.Register(documentOnly{s.api}, op, func(context.Context, *I) (*O, error) { return nil, http.ErrNotSupported })
+	known := queryNamesOf(s.api.OpenAPI().Paths[c.path].Get)
 	s.engine.Handle(c.method, strings.NewReplacer("{", ":", "}", "").Replace(c.path), func(ctx *gin.Context) {
-		key := s.authorize(ctx, c.role)
+		key := s.admit(ctx, c.role, known)
 		if key == nil {
 			return
 		}
@@ -73,6 +74,16 @@ func fastRoute[I, O any](s *Server, c call, handle func(*gin.Context) error, opt
 			send(ctx, s.problem(err))
 		}
 	})
+}
+
+// admit returns the key of a request that may be carried out, or answers it and returns nil.
+func (s *Server) admit(c *gin.Context, role db.Role, known queryNames) *db.Key {
+	key := s.authorize(c, role)
+	if err := known.check(c.Request.URL.RawQuery); key != nil && err != nil {
+		send(c, s.problem(err))
+		return nil
+	}
+	return key
 }
 
 // documentOnly adds operations to the OpenAPI document without routing them.

@@ -59,6 +59,7 @@ func New(d *desk.Desk) *Server {
 	s.keyRoutes()
 	s.overviewRoutes()
 	s.reportRoutes()
+	s.performanceRoutes()
 	s.engine.Any(web.Root+"/*page", gin.WrapH(web.New(d)))
 	s.engine.GET("/", func(c *gin.Context) { c.Redirect(http.StatusFound, web.Root+"/") })
 	s.docsRoute()

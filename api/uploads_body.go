@@ -6,7 +6,6 @@ import (
 	"mime/multipart"
 	"net/http"
 	"reflect"
-	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -17,27 +16,12 @@ import (
 )
 
 // request is an upload whose body has not been read.
-type request struct {
-	*http.Request
-	known []string // the query parameters of its route
-}
+type request struct{ *http.Request }
 
-func requestOf(ctx huma.Context) request {
-	r := request{Request: humagin.Unwrap(ctx).Request}
-	for _, p := range ctx.Operation().Parameters {
-		r.known = append(r.known, p.Name)
-	}
-	return r
-}
+func requestOf(ctx huma.Context) request { return request{humagin.Unwrap(ctx).Request} }
 
-// file returns the body, or a form's first file and its name. It refuses an
-// unknown option, since a misspelt dry_run would store the file.
+// file returns the body, or a form's first file and its name.
 func (r request) file() (io.Reader, string, error) {
-	for name := range r.URL.Query() {
-		if !slices.Contains(r.known, name) {
-			return nil, "", hotel.Invalidf("there is no option %q; /openapi.json lists them", name)
-		}
-	}
 	if r.ContentLength > tabular.MaxBytes {
 		return nil, "", tabular.ErrTooLarge
 	}

@@ -25,6 +25,7 @@ const (
 	Failed    RunStatus = "failed"
 	Rejected  RunStatus = "rejected"   // a person turned it down
 	Replaced  RunStatus = "superseded" // other prices took its place before it was approved
+	Shadow    RunStatus = "shadow"     // made in shadow mode, and never on sale
 )
 
 // Acceptance is a person's word that what a check found is right.
@@ -37,7 +38,7 @@ type Acceptance struct {
 type Run struct {
 	ID        int64           `json:"id"`
 	AsOf      hotel.Date      `json:"as_of"`
-	Status    RunStatus       `json:"status" enum:"published,pending,archived,held,failed,rejected,superseded"`
+	Status    RunStatus       `json:"status" enum:"published,pending,archived,held,failed,rejected,superseded,shadow"`
 	Message   string          `json:"message,omitempty" doc:"Why the run was held or rejected, or failed."`
 	Scheduled bool            `json:"scheduled"`
 	Replay    bool            `json:"replay" doc:"The run was as of an earlier morning than the day it was made."`
@@ -81,6 +82,11 @@ func (tx *Tx) AddRun(ctx context.Context, r *Run, c *pricing.Calendar) (err erro
 	).Scan(&r.ID)
 	if err != nil {
 		return fmt.Errorf("storing the run: %w", err)
+	}
+	if c != nil {
+		if err := tx.keepForReports(ctx, r, c); err != nil {
+			return fmt.Errorf("storing the run: %w", err)
+		}
 	}
 	if r.CopyOf == 0 {
 		if err := tx.tally(ctx, RunTally, string(r.Status), r.Seconds); err != nil {
@@ -126,11 +132,11 @@ func (tx *Tx) Run(ctx context.Context, id int64) (Run, error) {
 }
 
 // RunAsOf returns the newest run of that morning which still has its calendar,
-// or hotel.ErrNotFound. One that waits for approval counts only if waiting is true.
+// or hotel.ErrNotFound. One that waits for approval, or is of shadow mode, counts only if waiting is true.
 func (tx *Tx) RunAsOf(ctx context.Context, asOf hotel.Date, waiting bool) (Run, error) {
 	missing := hotel.NotFoundf("%s has no calendar as of %s; make one with POST /runs or `trainer run --as-of %[2]s`", tx.Property.ID, asOf)
 	return tx.firstRun(ctx, missing, `
-		AND as_of = $2 AND calendar IS NOT NULL AND (status IN ('published', 'archived') OR status = 'pending' AND $3)
+		AND as_of = $2 AND calendar IS NOT NULL AND (status IN ('published', 'archived') OR status IN ('pending', 'shadow') AND $3)
 		ORDER BY id DESC`, asOf, waiting)
 }
 

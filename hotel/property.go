@@ -24,6 +24,9 @@ type Publishing string
 const (
 	Autopilot Publishing = "autopilot"
 	Approval  Publishing = "approval"
+	// Shadow keeps each run's prices, to be set beside the hotel's own, and puts none on sale.
+	// Nothing is pushed to any connection.
+	Shadow Publishing = "shadow"
 )
 
 // ScheduleOff is the Schedule of a property that only runs when asked.
@@ -122,8 +125,8 @@ func (p *Property) Validate() error {
 		return invalidField("timezone", "timezone %q is not an IANA name such as Europe/Lisbon", p.Timezone)
 	case p.Type != City && p.Type != Resort:
 		return invalidField("type", "type %q is not city or resort", p.Type)
-	case p.Publishing != Autopilot && p.Publishing != Approval:
-		return invalidField("publishing", "publishing %q is not autopilot or approval", p.Publishing)
+	case p.Publishing != Autopilot && p.Publishing != Approval && p.Publishing != Shadow:
+		return invalidField("publishing", "publishing %q is not autopilot, approval or shadow", p.Publishing)
 	case p.BaseBAR < 0 || p.BaseBAR > MaxMoney:
 		return checkRate("base_bar", p.BaseBAR)
 	case !(p.Elasticity >= 0 && p.Elasticity <= 20):

@@ -65,6 +65,9 @@ func parseTemplates() map[string]*template.Template {
 		"asset":        func(name string) string { return Root + "/static/" + name + "?v=" + assetVersion },
 		"propertyLink": propertyLink,
 		"policies":     pricing.Names,
+		"signed":       func(x float64) string { return chart.Signed(x, 0) },
+		"compact":      chart.Compact,
+		"goodOrBad":    goodOrBad,
 		"plain":        inPageWords,
 		"fieldNumber":  fieldNumber,
 		"fieldPercent": fieldPercent,
@@ -119,7 +122,8 @@ func (v *visit) Tabs(page string) []tab {
 		return []tab{today, calendar, models}
 	}
 	return []tab{
-		today, calendar, tabOf("Act", "/act", "act", "confirm", "review"), tabOf("Controls", "/controls", "controls"),
+		today, calendar, tabOf("Performance", "/performance", "performance", "budget"), tabOf("Impact", "/impact", "impact", "shadow"),
+		tabOf("Act", "/act", "act", "confirm", "review"), tabOf("Controls", "/controls", "controls"),
 		tabOf("Groups", "/groups", "groups"), tabOf("History", "/history", "history", "version"),
 		tabOf("Rules", "/rules", "rules", "rulesrow", "rulespreview", "refined"),
 		models, tabOf("Segments", "/segments", "segments"), tabOf("Connections", "/connections", "connections", "connection"), tabOf("Rooms and events", "/products", "products"), tabOf("Set-up", "/setup", "setup"),

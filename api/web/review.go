@@ -163,7 +163,7 @@ func chooseLive(v *visit) error {
 	f := v.fields()
 	policy, publishing := f.text("live_policy"), hotel.Publishing(f.text("publishing"))
 	s, edit := v.Snapshot, desk.Settings{LivePolicy: &policy, Publishing: &publishing}.MergeIfAsSeen(f.text("seen"))
-	switches, shown := s.Served != nil && policy != s.Property.LivePolicy && policy != s.Policy(), 0
+	switches, shown := s.Served != nil && publishing != hotel.Shadow && policy != s.Property.LivePolicy && policy != s.Policy(), 0
 	if f.text("version") != "" {
 		shown = f.whole("version")
 	}

@@ -19,6 +19,8 @@ func startRun(v *visit) error {
 		}
 	case db.Pending:
 		return v.done(err, v.Link("/review"), "waiting")
+	case db.Shadow:
+		return v.done(err, v.Link("/shadow"), "shadow")
 	case db.Archived:
 		return v.done(err, v.Link("@"+run.AsOf.String()), "replayed")
 	}

@@ -47,6 +47,7 @@ func routes() []route {
 		form("/sign-out", read, signOut, nil),
 
 		page("/{$}", read, portfolioPage),
+		page("/performance", read, portfolioPerformancePage),
 		page("/new", admin, newPropertyPage),
 		form("/new", admin, createProperty, newPropertyPage),
 
@@ -79,6 +80,14 @@ func routes() []route {
 		page(p+"/review", write, reviewPage),
 		form(p+"/approval", write, approve, reviewPage),
 		form(p+"/rejection", write, reject, reviewPage),
+
+		page(p+"/performance", read, performancePage),
+		page(p+"/budget", read, budgetPage),
+		form(p+"/budget", write, setBudget, budgetPage),
+		form(p+"/budget/file", write, importBudget, budgetPage),
+		form(p+"/budget/removal", write, removeBudget, budgetPage),
+		page(p+"/impact", read, impactPage),
+		page(p+"/shadow", read, shadowPage),
 
 		page(p+"/history", read, historyPage),
 		page(p+"/history/{version}", read, versionPage),

@@ -89,6 +89,8 @@ var notices = map[string]string{
 	"rejected":         "The prices are rejected. Nothing on sale has changed.",
 	"restored":         "The earlier prices are on sale again, and the next run moves on from them.",
 	"run":              "The run’s prices are on sale.",
+	"shadow":           "The run has finished. Its prices are not on sale.",
+	"budget":           "The budget is saved.",
 	"replayed":         "The replay has finished.",
 	"segment":          "The kind is saved. The next run prices with it.",
 	"rules":            "The table is saved. The next run prices with it.",

@@ -28,6 +28,9 @@ type pricerCommands struct {
 	Rules        rulesCommand        `cmd:"" help:"Print the rule table, or restore an earlier one."`
 	Rates        ratesCommand        `cmd:"" help:"Print a property's rates."`
 	Publications publicationsCommand `cmd:"" help:"List what was on sale, restore it, and approve or reject new prices."`
+	Performance  performanceCommand  `cmd:"" help:"Print the books, pickup, last year, the forecast and the budget, by period."`
+	Budget       budgetCommand       `cmd:"" help:"Print or import the monthly budget."`
+	Impact       impactCommand       `cmd:"" help:"Estimate the revenue gained over selling at base BAR."`
 	Connections  connectionsCommand  `cmd:"" help:"Link a property to its PMS, its channel manager, and the people to tell of trouble."`
 	Restrictions restrictionsCommand `cmd:"" help:"Close nights, and set minimum stays and sell limits, by hand."`
 	OutOfOrder   outOfOrderCommand   `cmd:"" help:"Take rooms out of order, and put them back."`

@@ -28,7 +28,7 @@ type settingFlags struct {
 	Elasticity *float64          `help:"Absolute price elasticity; 0 leaves it to the estimate."`
 	PriceTests *bool             `negatable:"" help:"Let the optimiser make small random price tests (default on)."`
 	LivePolicy *string           `help:"The policy whose prices are served (default optimizer)."`
-	Publishing *hotel.Publishing `help:"autopilot (default) or approval."`
+	Publishing *hotel.Publishing `help:"autopilot (default), approval or shadow."`
 	Schedule   *string           `help:"Cron expression in the property's time zone (default '0 3 * * *'), or off."`
 
 	MaxDailyMove  *float64 `help:"Largest move from the previous morning's rate (default 0.15)."`

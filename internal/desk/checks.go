@@ -74,7 +74,8 @@ func importCheck(s *serving.Snapshot, a db.Activity, connections []db.Connection
 }
 
 func runCheck(s *serving.Snapshot, a db.Activity, now time.Time) Check {
-	at := &s.Run.StartedAt
+	latest := s.Latest()
+	at := &latest.Run.StartedAt
 	switch {
 	case s.Alert != "":
 		return Check{Failing, "No new prices", s.Alert, nil}
@@ -82,12 +83,14 @@ func runCheck(s *serving.Snapshot, a db.Activity, now time.Time) Check {
 		return Check{Warning, "From undone data", "The prices on sale were made from an import that has been undone.", at}
 	case a.Waiting:
 		return Check{Warning, AwaitingApproval, "New prices are served once someone approves them.", nil}
-	case s.Calendar == nil:
+	case latest.Calendar == nil:
 		return Check{Warning, "Not run yet", "Start a run to get prices.", nil}
-	case s.Stale(now) && !s.Run.Replay:
+	case latest.Stale(now) && !latest.Run.Replay:
 		return Check{Warning, "Out of date", "Today's run has not happened.", at}
 	case a.RevisedAt != nil && a.RevisedAt.After(*at):
 		return Check{Warning, "Newer data", "The records have changed since this run.", at}
+	case latest != s:
+		return Check{Fine, "In shadow", "Its prices are not on sale.", at}
 	case s.Run.Replay:
 		return Check{Fine, "Replayed", "", at}
 	}

@@ -25,11 +25,12 @@ type Desk struct {
 	Now    func() time.Time
 
 	simulations simulations
+	studies     *studies
 }
 
 // New returns a desk that tells the time with now.
 func New(store *db.Store, log *slog.Logger, now func() time.Time) *Desk {
-	return &Desk{Cache: serving.NewCache(store, log, now), Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now, simulations: newSimulations()}
+	return &Desk{Cache: serving.NewCache(store, log, now), Store: store, Runner: jobs.NewRunner(store, log, now), Log: log, Now: now, simulations: newSimulations(), studies: newStudies()}
 }
 
 // change is Store.Change for anything that alters what is served. The next

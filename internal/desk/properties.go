@@ -64,6 +64,9 @@ func (d *Desk) editProperty(ctx context.Context, actor, id string, seen int64, e
 		if err := errors.Join(tx.SetProperty(ctx, p), tx.Audit(ctx, actor, "changed the settings", changes)); err != nil {
 			return err
 		}
+		if err := gate.ChangePublishing(ctx, was.Publishing); err != nil {
+			return err
+		}
 		if p.LivePolicy != was.LivePolicy {
 			if err := gate.ChangePolicy(ctx); err != nil {
 				return err

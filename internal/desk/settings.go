@@ -17,7 +17,7 @@ type Settings struct {
 	Elasticity *float64          `json:"elasticity,omitempty" example:"1.2" doc:"Absolute price elasticity, if the hotel knows its own."`
 	PriceTests *bool             `json:"price_tests,omitempty" doc:"Let the optimiser make small random price tests. Default true."`
 	LivePolicy *string           `json:"live_policy,omitempty" example:"optimizer" doc:"The policy whose prices are served. Default optimizer."`
-	Publishing *hotel.Publishing `json:"publishing,omitempty" enum:"autopilot,approval" doc:"Default autopilot."`
+	Publishing *hotel.Publishing `json:"publishing,omitempty" enum:"autopilot,approval,shadow" doc:"Default autopilot."`
 	Schedule   *string           `json:"schedule,omitempty" example:"0 3 * * *" doc:"Cron expression in the property's time zone, or off. Default 0 3 * * *."`
 
 	MaxDailyMove  *float64 `json:"max_daily_move,omitempty" example:"0.15" doc:"Largest move from the previous morning's rate. Default 0.15."`

@@ -58,10 +58,11 @@ func Message(p *hotel.Property, served *hotel.Publication, queuedAt time.Time) (
 	return json.Marshal(RatesMessage{Type: "rates.published", Timestamp: queuedAt.UTC(), Data: data})
 }
 
-// Send queues what is on sale for each connection that has not been sent it. A replay is never sent.
+// Send queues what is on sale for each connection that has not been sent it. A replay is never sent,
+// and nothing is in shadow mode.
 func (g *Gate) Send(ctx context.Context) error {
 	tx, served, now := g.tx, g.onSale, g.now
-	if served.Version == 0 || served.Replay {
+	if served.Version == 0 || served.Replay || tx.Property.Publishing == hotel.Shadow {
 		return nil
 	}
 	if served.Cause == hotel.ByBackup {

@@ -48,10 +48,13 @@ func (g *Gate) Offer(ctx context.Context, run *db.Run, c *pricing.Calendar, clea
 	return g.renewWaiting(ctx)
 }
 
-// submit stores a run whose calendar is fit to sell, and publishes it or leaves it waiting.
+// submit stores a run whose calendar is fit to sell, and publishes it, leaves it waiting or keeps it in shadow.
 func (g *Gate) submit(ctx context.Context, run *db.Run, c *pricing.Calendar) error {
-	if g.tx.Property.Publishing == hotel.Approval {
+	switch g.tx.Property.Publishing {
+	case hotel.Approval:
 		return g.wait(ctx, run, c)
+	case hotel.Shadow:
+		return g.shadow(ctx, run, c)
 	}
 	run.Status = db.Published
 	if err := g.tx.AddRun(ctx, run, c); err != nil {

@@ -50,7 +50,7 @@ type Repricing struct {
 // repriced. It may not if a person has restored an earlier version, if a new run or
 // policy waits for approval, or if its models learned from an import that has been undone.
 func (s *Start) Repricing(ctx context.Context, tx *db.Tx, today hotel.Date) (*Repricing, error) {
-	if s.archived {
+	if s.archived || tx.Property.Publishing == hotel.Shadow {
 		return nil, hotel.ErrNotFound
 	}
 	onSale := s.baselines[0]

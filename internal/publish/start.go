@@ -68,8 +68,10 @@ func StartFrom(ctx context.Context, tx *db.Tx, asOf hotel.Date) (s *Start, err e
 	if s.Previous, err = calendars.of(ctx, before.Run); err != nil {
 		return nil, err
 	}
-	s.baselines, err = baselines(ctx, calendars, onSale)
-	return s, err
+	if s.baselines, err = baselines(ctx, calendars, onSale); err != nil || tx.Property.Publishing != hotel.Shadow {
+		return s, err
+	}
+	return s, s.followShadow(ctx, calendars, asOf, before.AsOf)
 }
 
 // anchorOf counts the days from p's morning or, if it was restored, from then.

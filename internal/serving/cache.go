@@ -70,8 +70,12 @@ func (c *Cache) PricedFor(ctx context.Context, role db.Role, id string, asOf hot
 	switch {
 	case err != nil:
 		return nil, err
+	case s.shadow != nil && asOf == s.shadow.Run.AsOf && role != db.ReadRole:
+		return s.shadow, nil
 	case s.Calendar != nil && (asOf == 0 || asOf == s.Calendar.AsOf):
 		return s, nil
+	case asOf == 0 && s.Property.Publishing == hotel.Shadow:
+		return nil, hotel.NotFoundf("%s is in shadow mode, so no prices are on sale; GET /shadow shows Pricer's beside the hotel's own", id)
 	case asOf == 0:
 		return nil, hotel.NotFoundf("%s has no published prices yet; start a run with POST /runs or `trainer run`, and approve it if publishing is by approval. %s", id, s.Alert)
 	}
@@ -80,15 +84,20 @@ func (c *Cache) PricedFor(ctx context.Context, role db.Role, id string, asOf hot
 		if err != nil {
 			return nil, err
 		}
-		calendar, err := tx.Calendar(ctx, run.ID)
-		if err != nil {
-			return nil, err
-		}
-		s := &Snapshot{Property: tx.Property, Run: run, Booked: calendar.Booked()}
-		s.Property.LivePolicy = calendar.Live
-		s.OutOfOrder, err = tx.OutOfOrder(ctx, hotel.Span{From: asOf})
-		return s.show(calendar), err
+		return ofRun(ctx, tx, run)
 	})
+}
+
+// ofRun returns the snapshot of a run that is not the one on sale.
+func ofRun(ctx context.Context, tx *db.Tx, run db.Run) (*Snapshot, error) {
+	calendar, err := tx.Calendar(ctx, run.ID)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{Property: tx.Property, Run: run, Booked: calendar.Booked()}
+	s.Property.LivePolicy = calendar.Live
+	s.OutOfOrder, err = tx.OutOfOrder(ctx, hotel.Span{From: run.AsOf})
+	return s.show(calendar), err
 }
 
 // entry holds a property's snapshot. It is current while the count of changes

@@ -39,6 +39,9 @@ type Snapshot struct {
 	Undone   bool
 	LastGood int64
 
+	// shadow is shadow mode's latest run, if that is newer than what is on sale.
+	shadow *Snapshot
+
 	announced int64
 	// expiresAt is when an override next ends, or zero.
 	expiresAt time.Time
@@ -105,9 +108,12 @@ func Load(ctx context.Context, tx *db.Tx, old *Snapshot) (s *Snapshot, err error
 	if err != nil {
 		return nil, err
 	}
+	if err := s.loadShadow(ctx, tx); err != nil {
+		return nil, err
+	}
 	s.expiresAt = s.nextExpiry()
 	latest, err := tx.LatestAttempt(ctx)
-	if (latest.Status == db.Held || latest.Status == db.Failed) && latest.AsOf >= s.Run.AsOf {
+	if (latest.Status == db.Held || latest.Status == db.Failed) && latest.AsOf >= s.Latest().Run.AsOf {
 		if s.Alert, s.Held = latest.Message, 0; latest.Status == db.Held {
 			s.Held = latest.AsOf
 		}

@@ -60,10 +60,15 @@ func isCurrency(code string) bool {
 	return err == nil
 }
 
+// Spells reports whether unit is a way of writing a currency.
+func Spells(unit string, money hotel.Currency) bool {
+	return slices.ContainsFunc(spellings(money.Code), func(spelling string) bool { return plainUnit(spelling) == plainUnit(unit) })
+}
+
 func (s *scan) isOwnCurrency(unit string) bool {
 	own, known := s.units[unit]
 	if !known {
-		own = slices.ContainsFunc(spellings(s.property.Currency.Code), func(spelling string) bool { return plainUnit(spelling) == plainUnit(unit) })
+		own = Spells(unit, s.property.Currency)
 		if len(s.units) < sampleRows {
 			s.units[strings.Clone(unit)] = own
 		}

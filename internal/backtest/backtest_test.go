@@ -43,8 +43,8 @@ func TestResortBeatsGradientBoostingByATenth(t *testing.T) {
 			t.Errorf("%d days out: the 80%% interval covers %.2f", h.DaysOut, *h.Coverage)
 		}
 	}
-	if *r.Mean.Forecast > 6.7 {
-		t.Errorf("mean absolute error = %.2f, want at most 6.7", *r.Mean.Forecast)
+	if *r.Mean.Forecast > 6.45 {
+		t.Errorf("mean absolute error = %.2f, want at most 6.45", *r.Mean.Forecast)
 	}
 }
 

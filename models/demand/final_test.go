@@ -41,7 +41,7 @@ func year(t rapid.TB, p hotel.Property, h hotel.History, asOf hotel.Date) []dema
 	forecasts := finals(fit(t, m), m)
 	for i, f := range forecasts {
 		ordered := 0 <= f.Low && f.Low <= f.Rooms && f.Rooms <= f.High && f.High <= float64(p.Rooms)
-		if !ordered || !(math.Abs(floats.Sum(f.Held[:])+floats.Sum(f.Pickup[:])-f.Rooms) < 0.01*float64(p.Rooms)) {
+		if !ordered || !(math.Abs(floats.Sum(f.Held[:])+floats.Sum(f.Pickup[:])-f.Rooms) < 1e-6) {
 			t.Fatalf("%d days out in a hotel of %d rooms: %+v", i, p.Rooms, f)
 		}
 	}
@@ -166,6 +166,26 @@ func TestClosures(t *testing.T) {
 		forecasts := year(t, p, h, c.asOf)
 		if shut, open := forecasts[c.shut-c.asOf], forecasts[c.open-c.asOf]; !shut.Known || shut.High != 0 || open.Rooms < 20 {
 			t.Errorf("closed %s: shut night %+v, open night %+v", name, shut, open)
+		}
+	}
+}
+
+func TestThePriceOnSaleMovesTheForecast(t *testing.T) {
+	t.Parallel()
+	p, h := hoteltest.Hotel{Seed: 8, Rooms: 100, Nights: 600, Demand: 0.6}.Make()
+	asOf := opening + 450
+	// A guest who paid another rate on its day would show that the list was not on sale.
+	h.Reservations = slices.DeleteFunc(h.Reservations, func(r hotel.Reservation) bool { return r.BookedOn >= asOf-1 })
+	model := fit(t, features.NewMorning(p, h, asOf))
+	at := func(rate hotel.Money) []demand.Final {
+		h.PriceLists = []hotel.PriceList{{AsOf: asOf - 1, Rates: slices.Repeat([]hotel.Money{rate}, hotel.Horizon),
+			Base: slices.Repeat([]hotel.Money{10000}, hotel.Horizon), Tests: make([]float32, hotel.Horizon)}}
+		return finals(model, features.NewMorning(p, h, asOf))
+	}
+	cheap, dear := at(9000), at(12000)
+	for daysOut := 30; daysOut < 90; daysOut++ {
+		if dear[daysOut].Rooms > cheap[daysOut].Rooms-1 {
+			t.Fatalf("%d days out: %.1f rooms at 90 and %.1f at 120", daysOut, cheap[daysOut].Rooms, dear[daysOut].Rooms)
 		}
 	}
 }

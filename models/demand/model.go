@@ -43,6 +43,8 @@ type Model struct {
 	Evidence    response.Evidence `json:"evidence"`
 	// Rebooking is the share of public guests who cancel and book again when their stay becomes cheaper.
 	Rebooking float64 `json:"rebooking"`
+	// Fills turn the books and the demand to come into final rooms, at each of the horizons.
+	Fills [len(horizons)]fill `json:"fills"`
 }
 
 // Business is the usual demand of one kind.
@@ -95,6 +97,7 @@ func Fit(m *features.Morning) (*Model, error) {
 		d.expose(past, &d.Belief(m.Property.Elasticity, 1).Guests)
 		d.fitBusiness(m, hotel.Public, past)
 	}
+	d.fitFills(m, past)
 	return d, nil
 }
 

@@ -112,6 +112,12 @@ func TestWhatSchemaVersion4StoredOpensWhole(t *testing.T) {
 				t.Errorf("new versions are due: %t, %v", due, err)
 			}
 
+			if s, err := c.desk.Snapshot(t.Context(), "inn"); err != nil || s.Property.WalkCost != 2 || !s.Property.Reprice || s.Property.MaxOverbooking != 0 {
+				t.Errorf("the new settings are not at their defaults: %+v, %v", s, err)
+			} else if n := s.Inventory(1); n.SellLimit != s.Property.Rooms || n.MinStay != 1 || float64(n.Booked) != *s.Calendar.Nights[1].State.RoomsTY {
+				t.Errorf("a night that was published without restrictions has %+v", n)
+			}
+
 			const overridden = "2027-01-25"
 			c.ok(http.MethodDelete, "inn/overrides/"+overridden, "")
 			if got, own := c.rateOn(overridden).Rate, c.rates("?policy=optimizer&from=" + overridden).Rates[0].Rate; got != own || got == 140 {

@@ -11,10 +11,14 @@ import (
 
 // OutOfOrder returns the entries that touch span, by their first night.
 func (tx *Tx) OutOfOrder(ctx context.Context, span hotel.Span) ([]hotel.OutOfOrder, error) {
-	return collect[hotel.OutOfOrder](tx.pg.Query(ctx, `
+	rows, err := tx.pg.Query(ctx, `
 		SELECT id, first_night, last_night, rooms, room_type, reason, source FROM out_of_order
 		WHERE property = $1 AND last_night >= coalesce($2, last_night) AND first_night <= coalesce($3, first_night)
-		ORDER BY first_night, id`, tx.key, span.From, span.To))
+		ORDER BY first_night, id`, tx.key, span.From, span.To)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.AppendRows([]hotel.OutOfOrder(nil), rows, pgx.RowToStructByPos[hotel.OutOfOrder])
 }
 
 // AddOutOfOrder stores the entries and gives each its ID.

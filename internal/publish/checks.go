@@ -18,10 +18,10 @@ import (
 type check func(m *features.Morning, b baseline) finding
 
 // The checks of the books, by what they read. Within the day the first list is left out:
-// a feed that has just brought bookings is neither silent nor a first import.
+// a feed that has just brought bookings is not silent.
 var (
-	feedChecks    = []check{feedSilent, historyMissing}
-	morningChecks = []check{booksRestated, ratesRestated}
+	feedChecks    = []check{feedSilent}
+	morningChecks = []check{booksRestated, ratesRestated, historyMissing}
 	// latestChecks read the books with today's bookings in them.
 	latestChecks = []check{booksEmptied, booksDoubled, overCapacity}
 )

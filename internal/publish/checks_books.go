@@ -131,12 +131,24 @@ func booksEmptied(m *features.Morning, b baseline) finding {
 
 // booksDoubled finds one day's bookings about as many as all the others, on weeks of
 // nights. A rush is for a few nights; this is an export whose rows are all dated that day.
+// It looks at every day since the baseline's run, so that a hold does not lapse by itself.
 func booksDoubled(m *features.Morning, b baseline) finding {
+	if !b.sawBooks() {
+		return finding{}
+	}
+	for day := m.AsOf - 1; day >= min(m.AsOf-1, max(b.calendar.AsOf, m.AsOf.LastYear())); day-- {
+		if f := doubledOn(m, day); f.seen != "" {
+			return f
+		}
+	}
+	return finding{}
+}
+
+func doubledOn(m *features.Morning, day hotel.Date) finding {
 	const factor = 1.8
-	day := m.AsOf - 1
 	var nights []reading
-	for night := m.AsOf; b.sawBooks() && night < m.AsOf.Add(hotel.Horizon); night++ {
-		if r := (reading{float64(m.Rooms(night, day)), float64(m.Rooms(night, m.AsOf))}); r.then > 0 {
+	for night := m.AsOf; night < m.AsOf.Add(hotel.Horizon); night++ {
+		if r := (reading{float64(m.Rooms(night, day)), float64(m.Rooms(night, day+1))}); r.then > 0 {
 			nights = append(nights, r)
 		}
 	}

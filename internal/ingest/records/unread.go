@@ -129,13 +129,18 @@ func (s *reservationScan) askUnread() {
 
 func (s *reservationScan) fateFields(c *unreadColumn) []field {
 	switch {
-	case c.mostly(isFlag):
+	case c.mostly(isFlag) && (s.has(fStatus) || c.namesCancellation()):
 		return []field{fIsCancelled}
+	case c.mostly(isFlag): // under "Active" a yes means the opposite; as a status, each value is asked about
+		return []field{fStatus, fIsCancelled}
 	case s.has(fStatus):
 		return []field{fRowType, fStatus, fRoomType}
 	}
 	return []field{fStatus, fRowType}
 }
+
+// namesCancellation reports whether the header is such as "Cancelled" or "Deleted".
+func (c *unreadColumn) namesCancellation() bool { return c.whole.has("cancel") || saysGone(c.header) }
 
 // contradiction returns a value which says that a row that stands is cancelled, or is no stay.
 func (s *reservationScan) contradiction(c *unreadColumn) *value {
@@ -153,14 +158,15 @@ func (s *reservationScan) contradiction(c *unreadColumn) *value {
 		case h.aside || s.observed == 0:
 			return false
 		}
-		return yes && h.has("cancel") || v.unpaid > 0 && saysNoRoom(v.text) ||
-			(h.isObscure() || h.has("type", "status")) && !s.has(fRowType) && len(c.values) <= fewWords && rowTypeOf(v.text) == ignored
+		return yes && c.namesCancellation() || v.unpaid > 0 && saysNoRoom(v.text) ||
+			(h.isObscure() || h.has("type", "status")) && !s.has(fRowType) && len(c.values) <= fewWords &&
+				(rowTypeOf(v.text) == ignored || statusOf(v.text) == ignored)
 	})
 }
 
 func (s *reservationScan) couldBeRooms(c *unreadColumn) bool {
 	h := c.bare
-	counts := h.has("rooms") || !h.aside && (h.isObscure() || h.has("room", "count")) && !h.has("nights", "night", "days", "day", "week", "type", "category")
+	counts := h.has("rooms") || !h.aside && (h.isObscure() || h.has("room", "count") || c.says("number") && len(c.values) < c.filled) && !h.has("nights", "night", "days", "day", "week", "type", "category")
 	if s.has(fRooms) || s.has(fRoomNights) || !counts || c.compared > 1 && c.nights == c.compared && !h.has("room", "rooms") || isRowCounter(c) {
 		return false
 	}
@@ -210,10 +216,12 @@ func (s *reservationScan) couldBeStatus(c *unreadColumn) bool {
 	words := !c.mostly(isDate) && (!c.mostly(isAmount) || c.share(isCount(9)) == 1 && c.nights < max(c.compared, 1))
 	varied := len(c.values) > 1 || len(c.values) == 1 && c.filled < c.rows
 	switch {
-	case !words || !varied || len(c.values) > fewWords || h.aside:
+	case !words || !varied || len(c.values) > fewWords:
 		return false
+	case h.aside:
+		return !s.knowsFate() && h.has("status")
 	case !s.knowsFate():
-		return h.isObscure() || h.has("status", "state", "cancel") || c.says("type, row type, record type, transaction type")
+		return h.isObscure() || h.has("status", "state", "cancel") || c.says("type, row type, record type, transaction type, code, confirmation, booked")
 	}
 	// Rows that are all priced at nothing, and that one word marks, may be posting masters or blocks.
 	free := func(v *value) bool { return v.standing > 0 && v.unpaid == v.standing }

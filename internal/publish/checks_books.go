@@ -147,7 +147,7 @@ func booksDoubled(m *features.Morning, b baseline) finding {
 func doubledOn(m *features.Morning, day hotel.Date) finding {
 	const factor = 1.8
 	var nights []reading
-	for night := m.AsOf; night < m.AsOf.Add(hotel.Horizon); night++ {
+	for night := day + 1; night <= day.Add(hotel.Horizon); night++ {
 		if r := (reading{float64(m.Rooms(night, day)), float64(m.Rooms(night, day+1))}); r.then > 0 {
 			nights = append(nights, r)
 		}

@@ -35,15 +35,7 @@ type Belief struct {
 // every price. The plain mean would be ruled at high prices by the least elastic
 // of them, and gamble on it.
 func (e *Evidence) Believe(prior Prior) *Belief {
-	var byLevel [levels]float64
-	for level := range byLevel {
-		elasticity := elasticityAt(float64(level))
-		byLevel[level] = math.Log(prior.density(elasticity) * e.Own.likelihood(elasticity))
-	}
-	logs := make([]float64, len(candidates()))
-	for i, c := range candidates() {
-		logs[i] = byLevel[c.level] + c.logWeight + e.logLikelihood(c.coefficients)
-	}
+	logs := e.logPosterior(prior)
 	var mean coefficients
 	b, total := &Belief{}, floats.LogSumExp(logs)
 	for i, c := range candidates() {
@@ -53,6 +45,20 @@ func (e *Evidence) Believe(prior Prior) *Belief {
 	}
 	b.Late, b.Early = *shape(mean[:2]).curve(), *shape(mean[2:]).curve()
 	return b
+}
+
+// logPosterior returns that of each candidate, up to a constant.
+func (e *Evidence) logPosterior(prior Prior) []float64 {
+	var byLevel [levels]float64
+	for level := range byLevel {
+		elasticity := elasticityAt(float64(level))
+		byLevel[level] = math.Log(prior.density(elasticity) * e.Own.likelihood(elasticity))
+	}
+	logs := make([]float64, len(candidates()))
+	for i, c := range candidates() {
+		logs[i] = byLevel[c.level] + c.logWeight + e.logLikelihood(c.coefficients)
+	}
+	return logs
 }
 
 // density is that of log elasticity. Either the hotel's BAR is about right, or it

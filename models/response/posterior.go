@@ -8,12 +8,7 @@ import (
 
 // Quantiles returns n equally likely pairs of curves from the posterior, the least elastic first.
 func (e *Evidence) Quantiles(prior Prior, n int) []Guests {
-	all := candidates()
-	weights := make([]float64, len(all))
-	for i, c := range all {
-		elasticity := elasticityAt(float64(c.level))
-		weights[i] = math.Log(prior.density(elasticity)*e.Own.likelihood(elasticity)) + c.logWeight + e.logLikelihood(c.coefficients)
-	}
+	all, weights := candidates(), e.logPosterior(prior)
 	guests, total, below := make([]Guests, 0, n), floats.LogSumExp(weights), 0.0
 	for i, c := range all {
 		below += math.Exp(weights[i] - total)

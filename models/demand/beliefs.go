@@ -8,7 +8,7 @@ import (
 
 // Posterior returns n equally likely price responses. own is as in Belief.
 func (d *Model) Posterior(own float64, n int) []response.Guests {
-	return d.Evidence.Quantiles(response.Prior{Implied: d.Rationing.Elasticity, Own: own}, n)
+	return d.Evidence.Quantiles(d.prior(own, 1), n)
 }
 
 // Sensitivities returns each night's price elasticity over the hotel's, from first up to end.

@@ -116,7 +116,11 @@ func (d *Model) fitBusiness(m *features.Morning, kind hotel.Kind, past []entry) 
 // Belief returns the belief about price response. own is the hotel's own figure for
 // the elasticity, or zero, and scale multiplies the prior's, to see what a wrong one costs.
 func (d *Model) Belief(own, scale float64) *response.Belief {
-	return d.Evidence.Believe(response.Prior{Implied: scale * d.Rationing.Elasticity, Fills: d.Rationing.Fills(), Own: scale * own})
+	return d.Evidence.Believe(d.prior(own, scale))
+}
+
+func (d *Model) prior(own, scale float64) response.Prior {
+	return response.Prior{Implied: scale * d.Rationing.Elasticity, Fills: d.Rationing.Fills(), Own: scale * own}
 }
 
 // Premises returns what a model fitted on m takes for granted. It may serve any later morning with the same.

@@ -37,7 +37,7 @@ func TestEveryRouteRefusesTheWrongKey(t *testing.T) {
 		if path != "/v1/properties" {
 			expect(foreign, http.StatusForbidden)
 		}
-		if route.Method != http.MethodGet && !strings.HasSuffix(path, "/what-if") {
+		if route.Method != http.MethodGet && !strings.HasSuffix(path, "/what-if") && !strings.HasSuffix(path, "/group-quote") {
 			expect(read, http.StatusForbidden)
 		}
 		if strings.HasPrefix(path, "/v1/keys") || strings.HasSuffix(path, "/webhook") || path == "/v1/properties/inn" && route.Method != http.MethodGet {

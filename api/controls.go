@@ -40,7 +40,7 @@ type listOutOfOrder struct {
 
 type outOfOrderEntry struct {
 	PropertyParam
-	Entry int64 `path:"entry"`
+	Entry int64 `path:"entry" example:"1" doc:"The id that GET /out-of-order gives."`
 }
 
 type putRestriction struct {

@@ -60,7 +60,15 @@ func TestTodaySumsUpTheMorning(t *testing.T) {
 	}
 	c.ok(http.MethodPut, "inn", `{"rooms":10,"currency":"EUR","timezone":"Europe/Lisbon","schedule":"off","base_bar":100,"live_policy":"zak","min_rate":130}`)
 	c.ok(http.MethodPost, "inn/runs", `{"as_of":"2026-03-11"}`)
-	if got := concernsOn(decode[desk.Today](c.ok(http.MethodGet, "inn/today", "")), "2026-03-11"); !slices.Contains(got, desk.BigMove) || !slices.Contains(got, desk.AtBound) {
+	var got []desk.Concern // of the stretches that start tonight
+	for _, a := range decode[desk.Today](c.ok(http.MethodGet, "inn/today", "")).Attention {
+		for _, flag := range a.Flags {
+			if flag.From.String() == "2026-03-11" {
+				got = append(got, flag.Concern)
+			}
+		}
+	}
+	if !slices.Contains(got, desk.BigMove) || !slices.Contains(got, desk.AtBound) {
 		t.Errorf("a night pushed up to a new floor is flagged %v", got)
 	}
 }

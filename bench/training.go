@@ -65,7 +65,7 @@ func (b *bench) nightly() {
 	ours, reprice := b.repeat("trainer", args...), b.repeat("trainer", append(args, "--no-retrain")...)
 	peer := b.repeat(b.Python, "bench/peers/nightly.py", b.resortFile(), resortMorning)
 	table("The resort's nightly run", "Work", "Time", "Memory", "Faster than the peer")
-	row("`trainer run`, four policies | %.2f s | %.0f MB | %.1f×", ours.seconds, ours.megabytes, peer.seconds/ours.seconds)
+	row("`trainer run`, five policies | %.2f s | %.0f MB | %.1f×", ours.seconds, ours.megabytes, peer.seconds/ours.seconds)
 	row("`trainer run --no-retrain` | %.2f s | %.0f MB | ", reprice.seconds, reprice.megabytes)
 	row("pandas and scikit-learn: the factors and two fits | %.2f s | %.0f MB | ", peer.seconds, peer.megabytes)
 }

@@ -36,7 +36,7 @@ func TestEveryRouteRefusesTheWrongVisitor(t *testing.T) {
 		if open[route.Path] || route.Path == "/sign-out" {
 			continue
 		}
-		if route.Path != "/{$}" {
+		if route.Path != "/{$}" && route.Path != "/performance" {
 			do(foreign, "inn").is(http.StatusForbidden)
 			do(foreign, "inn@"+s.today.String()).is(http.StatusForbidden)
 		}
@@ -48,6 +48,7 @@ func TestEveryRouteRefusesTheWrongVisitor(t *testing.T) {
 		}
 	}
 	foreign.get("/").is(http.StatusOK, "other").lacks("/p/inn", "Portfolio")
+	foreign.get("/performance").is(http.StatusOK, "/p/other/budget").lacks("/p/inn")
 	write := s.signedIn(db.WriteRole, "")
 	write.post("/p/inn/settings").is(http.StatusForbidden)
 	write.post("/new").is(http.StatusForbidden)

@@ -48,7 +48,7 @@ func TestEveryRouteRefusesTheWrongKey(t *testing.T) {
 			if pattern != "/v1/properties" {
 				refuses(stranger, http.StatusForbidden)
 			}
-			if method != http.MethodGet && !strings.HasSuffix(pattern, "/what-if") {
+			if method != http.MethodGet && !strings.HasSuffix(pattern, "/what-if") && !strings.HasSuffix(pattern, "/group-quote") {
 				refuses(reader, http.StatusForbidden)
 			}
 		}

@@ -50,7 +50,10 @@ func TestLogsAreStructuredAndHoldNoSecret(t *testing.T) {
 	rude := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer rude.Close()
 	a.ok(http.MethodPut, id+"/webhook", fmt.Sprintf(`{"url":"%s/private-path"}`, rude.URL))
-	a.ok(http.MethodPost, id+"/runs?key="+s.key, `{}`)
+	if status, _ := a.call(http.MethodPost, id+"/runs?key="+s.key, `{}`); status != http.StatusUnprocessableEntity {
+		t.Errorf("a key in the query gave %d", status)
+	}
+	a.ok(http.MethodPost, id+"/runs", `{}`)
 	eventually(t, time.Minute, "the failure is logged", func() bool { return strings.Contains(a.output(), "delivery failed") })
 	secrets := []string{s.key, "private-path", get[desk.Webhook](a, id+"/webhook").Secret}
 	if password := s.store.Pool.Config().ConnConfig.Password; len(password) > 10 { // a short one may be a common word

@@ -147,7 +147,7 @@ func (o Optimizer) suppose(s *Situation) (proposals []Proposal, err error) {
 	for i := range s.States {
 		state, belief := &s.States[i], model.Belief(s.Property.Elasticity, cmp.Or(o.PriorScale, 1))
 		if e := state.Elasticity; e != nil && *e != s.Property.Elasticity {
-			belief = new(response.Evidence).Believe(response.Prior{Implied: *e, Own: *e})
+			belief = new(response.Evidence).Believe(response.Prior{Implied: *e, Own: *e, Cautious: true})
 		}
 		plan := newPlan(model, belief)
 		books, gain := supposed(state, float64(s.Property.Rooms))

@@ -51,7 +51,7 @@ func (plan *plan) young(s *Situation) bool {
 
 // response says what the guests' response to price makes the best price, before guardrails.
 func (n *nightPlan) response(e response.Estimate) string {
-	said := fmt.Sprintf("Price elasticity is about %.1f (%.1f to %.1f)", e.Elasticity, e.Low, e.High)
+	said := fmt.Sprintf("Price elasticity is taken to be about %.1f (%.1f to %.1f)", e.Elasticity, e.Low, e.High)
 	if n.Dearer >= 0.05 {
 		said += fmt.Sprintf(" and competitors are %.0f%% dearer than usual", 100*n.Dearer)
 	} else if n.Dearer <= -0.05 {

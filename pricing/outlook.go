@@ -50,7 +50,7 @@ func TrainDemand(m *features.Morning) (d *Demand) {
 	if err != nil {
 		return &Demand{Failed: []string{"demand could not be fitted: " + err.Error()}}
 	}
-	return &Demand{Model: model, Response: new(model.Belief(m.Property.Elasticity, 1).Estimate())}
+	return &Demand{Model: model, Response: new(model.Estimate(m.Property.Elasticity))}
 }
 
 func (d *Demand) failure() string {

@@ -113,10 +113,17 @@ func (d *Model) fitBusiness(m *features.Morning, kind hotel.Kind, past []entry) 
 	b.Noise = d.fitNoise(m, kind, past)
 }
 
-// Belief returns the belief about price response. own is the hotel's own figure for
+// Belief returns the belief about price response to price by. own is the hotel's own figure for
 // the elasticity, or zero, and scale multiplies the prior's, to see what a wrong one costs.
 func (d *Model) Belief(own, scale float64) *response.Belief {
-	return d.Evidence.Believe(d.prior(own, scale))
+	prior := d.prior(own, scale)
+	prior.Cautious = true
+	return d.Evidence.Believe(prior)
+}
+
+// Estimate returns the elasticity to report, which owes nothing to caution.
+func (d *Model) Estimate(own float64) response.Estimate {
+	return d.Evidence.Believe(d.prior(own, 1)).Estimate()
 }
 
 func (d *Model) prior(own, scale float64) response.Prior {

@@ -36,7 +36,7 @@ func inn(rooms, nights int, wanted func(hotel.Date) int) *features.Morning {
 // propose takes sales to be exp(-e(x - 1)) at x times the base. With rooms to
 // spare the best x is then 1/e, and otherwise the one that just fills them.
 func propose(m *features.Morning, table *zakrules.Table, e float64) (*refine.Proposal, error) {
-	guests := new(response.Evidence).Believe(response.Prior{Implied: e, Own: e})
+	guests := new(response.Evidence).Believe(response.Prior{Implied: e, Own: e, Cautious: true})
 	curve := response.NewCurve(func(x float64) float64 { return math.Exp(-e * (x - 1)) })
 	guests.Early, guests.Late = *curve, *curve
 	model, err := demand.Fit(m)

@@ -17,6 +17,8 @@ type Prior struct {
 	Implied float64
 	// Fills runs from 0 for a hotel that never sells out to 1 for one that sometimes does.
 	Fills float64
+	// Cautious is set for a belief to price by, and not for one to report.
+	Cautious bool
 	// Own is the hotel's own figure, or zero.
 	Own float64
 }
@@ -66,7 +68,7 @@ func (e *Evidence) logPosterior(prior Prior) []float64 {
 // figure counts as one rough measurement.
 //
 // Finding out costs money where BAR was right. A hotel that never fills has no other gain
-// to pay for that, so its BAR has the benefit of the doubt.
+// to pay for that, so a cautious prior gives its BAR the benefit of the doubt.
 func (p Prior) density(elasticity float64) float64 {
 	const (
 		// The spreads are of logs. The more that sell-outs imply, the less surely they do.
@@ -76,7 +78,13 @@ func (p Prior) density(elasticity float64) float64 {
 	)
 	between := func(quiet, filling float64) float64 { return quiet + p.Fills*(filling-quiet) }
 	// The chance that BAR is about right, and otherwise the elasticity's mean and spread.
-	right, mean, spread := between(0.85, 0.2), between(p.Implied, max(p.Implied, 1.8)), between(0.9, 0.65)
+	right, mean := 0.2, p.Implied
+	if p.Cautious {
+		right = 0.85
+	} else {
+		mean = max(mean, Usual)
+	}
+	right, mean, spread := between(right, 0.2), between(mean, max(p.Implied, 1.8)), between(0.9, 0.65)
 	around := func(centre, sigma float64) float64 {
 		return distuv.Normal{Mu: math.Log(max(lowest, centre)) - sigma*sigma/2, Sigma: sigma}.Prob(math.Log(elasticity))
 	}

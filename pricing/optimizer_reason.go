@@ -38,7 +38,7 @@ func (plan *plan) reason(s *Situation, i int, p Proposal) string {
 	if math.Abs(n.ideal-1) >= noticeable {
 		sentences = append(sentences, n.response(plan.belief.Estimate()))
 	}
-	say(math.Round(100*n.price) > math.Round(100*n.ideal), "Guests on the books paid more and some would rebook, so it stays at %+.0f%%.", n.price-1)
+	say(math.Round(100*n.price) > math.Round(100*n.ideal), "Guests on the books paid more and some would rebook, so it stays at %+.0f%%.", p.Adjustment)
 	return strings.Join(sentences, " ")
 }
 

@@ -125,3 +125,23 @@ func TestTodaysBookingsRaiseThePriceAndLeaveTheFactors(t *testing.T) {
 		t.Errorf("from %+v to %+v", was[10], now[10])
 	}
 }
+
+// Nine guests in ten stay three nights, and a party has taken most of one night, whose price may not rise.
+func TestAMinimumStayIsRecommendedOnlyWherePriceCannotDoTheJob(t *testing.T) {
+	t.Parallel()
+	p, h := steadyInn(quietLeads...)
+	for i := range h.Reservations {
+		if r := &h.Reservations[i]; i%11 != 0 {
+			r.Departure, r.Total = r.Arrival+3, 30000
+		}
+	}
+	p.Rooms, p.Guardrails.MaxAdjustment = 30, 0
+	party := oneNight(runDay+25, runDay-3)
+	party.Rooms, party.Total = 24, 24*10000
+	h.Reservations = append(h.Reservations, party)
+	for i, n := range controlled(t, p, h).Nights[:60] {
+		if (n.Controls.MinStay == 2) != (i == 25) {
+			t.Errorf("night %d: %+v", i, n.Controls)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func main() {
 	})))
 	morning, night := types.Date{Time: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)}, types.Date{Time: time.Date(2026, 3, 6, 0, 0, 0, 0, time.UTC)}
 
-	property := must(c.PutPropertyWithResponse(ctx, "inn", pricer.Property{Rooms: 20, Currency: "EUR", Timezone: "Europe/Lisbon", BaseBar: new(100.0), Schedule: new("off")}))
+	property := must(c.PutPropertyWithResponse(ctx, "inn", nil, pricer.Property{Rooms: 20, Currency: "EUR", Timezone: "Europe/Lisbon", BaseBar: new(100.0), Schedule: new("off")}))
 	fmt.Println("rooms", property.JSON200.Rooms)
 	bar := must(c.PostBarWithResponse(ctx, "inn", nil, pricer.PostBarJSONRequestBody{{Date: night, Rate: 120}}))
 	file := strings.NewReader("id,booked_on,arrival,departure,rate\nA,2026-02-01,2026-03-06,2026-03-08,110\n")
